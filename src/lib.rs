@@ -1,5 +1,7 @@
 //! The Earth as the Sun lights it at any moment.
 
 mod error;
+#[cfg(feature = "app")]
+pub mod media;
 
 pub use error::{Error, Result};

@@ -1,0 +1,44 @@
+//! A thread for the encoders that ask for their rows rather than being given them.
+
+use std::io::{self, BufWriter};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread::{self, JoinHandle};
+
+use crate::media::AtomicFile;
+
+/// Rows that may wait for the encoder.
+const QUEUE: usize = 128;
+
+/// Writes a picture of a width and height from its RGBA rows. The rows end early if the picture is abandoned.
+pub type Encode = fn(&mut BufWriter<AtomicFile>, u32, u32, Receiver<Vec<u8>>) -> io::Result<()>;
+
+pub struct Worker {
+    rows: SyncSender<Vec<u8>>,
+    thread: Option<JoinHandle<io::Result<AtomicFile>>>,
+}
+
+impl Worker {
+    pub fn start(file: AtomicFile, width: u32, height: u32, encode: Encode) -> io::Result<Self> {
+        let (rows, queue) = sync_channel(QUEUE);
+        let thread = thread::Builder::new().spawn(move || {
+            let mut file = BufWriter::with_capacity(1 << 18, file);
+            encode(&mut file, width, height, queue)?;
+            Ok(file.into_inner()?)
+        })?;
+        Ok(Self { rows, thread: Some(thread) })
+    }
+
+    pub fn write(&mut self, rows: &[&[u8]]) -> io::Result<()> {
+        // The queue closes only when the encoder has failed, and then the thread knows why.
+        rows.iter().try_for_each(|row| self.rows.send(row.to_vec())).or_else(|_| self.join().map(drop))
+    }
+
+    pub fn finish(mut self) -> io::Result<AtomicFile> {
+        self.join()
+    }
+
+    fn join(&mut self) -> io::Result<AtomicFile> {
+        let outcome = self.thread.take().and_then(|thread| thread.join().ok());
+        outcome.unwrap_or_else(|| Err(io::Error::other("the encoder stopped")))
+    }
+}

@@ -1,0 +1,12 @@
+//! Files: image codecs, maps and markers.
+
+mod atomic_file;
+mod decode;
+mod encode;
+mod halve;
+mod image;
+
+pub use self::image::Image;
+pub use atomic_file::AtomicFile;
+pub use decode::{decode, decode_map, dimensions, png_text};
+pub use encode::{StillFormat, StillWriter};
