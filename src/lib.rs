@@ -3,5 +3,6 @@
 mod error;
 #[cfg(feature = "app")]
 pub mod media;
+pub mod world;
 
 pub use error::{Error, Result};

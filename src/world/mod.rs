@@ -1,0 +1,61 @@
+//! Times, places, the Sun, the Moon and the light, with no GPU, no files and no clock.
+//!
+//! Angles are in degrees unless their name says otherwise. Vectors are in one of three right-handed frames:
+//!
+//! | Frame | Axes |
+//! |---|---|
+//! | Earth-fixed | x to 0°N 0°E, y to 0°N 90°E, z to the north pole |
+//! | Local | x east, y north, z up |
+//! | World | The ecliptic of date: x to the March equinox, z to ecliptic north |
+//!
+//! ```
+//! use daylit::world::{Ephemeris, LightColor, Observer, Place};
+//!
+//! let tokyo: Place = "Tokyo".parse()?;
+//! let ephemeris = Ephemeris::at("2024-06-21T09:30:00Z".parse().unwrap());
+//! let sun = Observer::new(tokyo.at).sees(ephemeris.sun_km);
+//! let [red, _, blue] = LightColor::Auto.linear(Some(sun.elevation()));
+//! assert!(sun.local.x < 0.0 && red > 2.0 * blue, "a low, orange Sun in the west");
+//! # Ok::<(), daylit::Error>(())
+//! ```
+
+pub mod air;
+mod almanac;
+mod angle;
+mod cities;
+mod color;
+mod coords;
+mod day_cycle;
+mod eclipse;
+mod ephemeris;
+mod events;
+mod light;
+mod observer;
+mod place;
+mod series;
+mod solve;
+mod span;
+mod suggest;
+mod sun;
+mod time;
+mod timescale;
+mod zone;
+
+pub use almanac::{Almanac, Day, DayEvent, SUNRISE_DEG, SunState};
+pub use angle::{parse_latitude, parse_longitude};
+pub use cities::{City, cities};
+pub use color::{linear_to_srgb, srgb_to_linear};
+pub use coords::{EARTH_RADIUS_KM, LatLon};
+pub use day_cycle::{Clock, DayCycle, GameClock, Tick};
+pub use eclipse::{Eclipse, EclipseType};
+pub use ephemeris::{AU_KM, Ephemerides, Ephemeris, MOON_RADIUS_KM, SUN_RADIUS_KM};
+pub use events::{Event, EventKind, events, next_event};
+pub use light::{Beam, LightColor};
+pub use observer::{Observer, Sighting, refraction_deg};
+pub use place::{Place, search_cities};
+pub use series::{Series, check_range};
+pub use span::Span;
+pub use sun::{NightSwitch, Region, RegionSun, SunModel};
+pub use time::{TimeSpec, YEARS, check_year};
+pub use timescale::dynamical_time;
+pub use zone::Zone;

@@ -1,0 +1,77 @@
+//! The sky from a point on the ground.
+
+use std::f64::consts::TAU;
+
+use glam::{DMat3, DVec3};
+
+use super::{LatLon, ephemeris::LIGHT_KM_PER_DAY};
+
+/// Someone at sea level on WGS 84.
+///
+/// ```
+/// # use daylit::world::{Ephemeris, LatLon, Observer};
+/// let greenwich = Observer::new(LatLon::new(51.48, 0.0)?);
+/// let sun = greenwich.sees(Ephemeris::at("2024-06-21T12:00:00Z".parse().unwrap()).sun_km);
+/// assert_eq!(format!("{:.0} {:.0}", sun.elevation(), sun.azimuth()), "62 179");
+/// # Ok::<(), daylit::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Observer {
+    pub(super) local_from_earth: DMat3,
+    position_km: DVec3,
+    /// The eastward speed of the ground as a share of light's.
+    aberration: f64,
+}
+
+impl Observer {
+    /// Stands at a point.
+    pub fn new(at: LatLon) -> Self {
+        const TURNS_PER_DAY: f64 = 1.002_737_9;
+        let position_km = at.wgs84_km();
+        Self {
+            local_from_earth: at.earth_from_local().transpose(),
+            position_km,
+            aberration: TAU * TURNS_PER_DAY * position_km.truncate().length() / LIGHT_KM_PER_DAY,
+        }
+    }
+
+    /// Where a body at an Earth-fixed position appears, with parallax and diurnal aberration.
+    pub fn sees(&self, body_km: DVec3) -> Sighting {
+        let direction = (self.local_from_earth * (body_km - self.position_km)).normalize();
+        Sighting { local: (direction + DVec3::X * self.aberration).normalize() }
+    }
+}
+
+/// A direction in the sky.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sighting {
+    /// The unit vector: x east, y north, z up. It has no refraction.
+    pub local: DVec3,
+}
+
+impl Sighting {
+    /// Degrees above the horizon, without refraction.
+    pub fn elevation(&self) -> f64 {
+        self.local.z.atan2(self.local.truncate().length()).to_degrees()
+    }
+
+    /// Degrees above the horizon as seen through the air.
+    pub fn apparent_elevation(&self) -> f64 {
+        let elevation = self.elevation();
+        elevation + refraction_deg(elevation)
+    }
+
+    /// Degrees clockwise from north, from 0 up to 360.
+    pub fn azimuth(&self) -> f64 {
+        (self.local.x.atan2(self.local.y).to_degrees() + 360.0) % 360.0
+    }
+}
+
+/// How many degrees the air lifts a body at a true elevation: Sæmundsson's formula for 10 °C and 1010 hPa.
+///
+/// Below -1°, where the body has set, it fades to nothing by -5° so that the apparent elevation has no jump.
+pub fn refraction_deg(true_elevation: f64) -> f64 {
+    let height = true_elevation.max(-1.0);
+    let arc_minutes = 1.02 / (height + 10.3 / (height + 5.11)).to_radians().tan();
+    arc_minutes.max(0.0) / 60.0 * ((true_elevation + 5.0) / 4.0).clamp(0.0, 1.0)
+}
