@@ -2,6 +2,8 @@
 
 mod error;
 #[cfg(feature = "app")]
+pub mod export;
+#[cfg(feature = "app")]
 pub mod media;
 pub mod world;
 

@@ -1,5 +1,7 @@
 //! A picture in memory.
 
+use std::borrow::Cow;
+
 /// Eight-bit sRGB pixels in rows from the top, without padding.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
@@ -19,15 +21,19 @@ impl Image {
         self.width as usize * self.channels
     }
 
-    /// The picture over black: RGBA becomes RGB, and the rest stay as they are.
-    pub(crate) fn opaque(mut self) -> Self {
-        if self.channels == 4 {
-            let length = over_black::<4>(&mut self.data);
-            self.data.truncate(length);
-            self.data.shrink_to_fit();
-            self.channels = 3;
-        }
-        self
+    /// The picture in RGB: grey is repeated, and RGBA is laid over black.
+    pub(crate) fn rgb(&self) -> Cow<'_, Self> {
+        let data = match self.channels {
+            1 => self.data.iter().flat_map(|&grey| [grey; 3]).collect(),
+            4 => {
+                let mut data = self.data.clone();
+                let length = over_black::<4>(&mut data);
+                data.truncate(length);
+                data
+            }
+            _ => return Cow::Borrowed(self),
+        };
+        Cow::Owned(Self { channels: 3, data, ..*self })
     }
 }
 

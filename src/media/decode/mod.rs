@@ -1,52 +1,92 @@
 //! Reading JPEG, PNG, TIFF and WebP, told apart by their contents. `name` is only for messages.
 
 mod jpeg;
-mod other;
 mod png;
+mod rows;
+mod tiff;
+mod webp;
 
-use image::ImageFormat;
-
+use self::rows::Rows;
 use super::Image;
 use crate::Result;
 use crate::error::invalid;
 
 const MAX_PICTURE: (u32, u32) = (32_768, 32_768);
 const MAX_MAP: (u32, u32) = (32_768, 16_384);
+const OUT_OF_MEMORY: &str = "too large for the free memory";
 
 /// What a codec said was wrong.
 type Decoded<T> = Result<T, Box<dyn std::error::Error>>;
 
+#[derive(Clone, Copy)]
+enum Format {
+    Jpeg,
+    Png,
+    Tiff,
+    WebP,
+}
+
+impl Format {
+    fn of(bytes: &[u8]) -> Option<Self> {
+        match bytes {
+            [0xff, 0xd8, 0xff, ..] => Some(Self::Jpeg),
+            [0x89, b'P', b'N', b'G', ..] => Some(Self::Png),
+            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(Self::Tiff),
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some(Self::WebP),
+            _ => None,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Jpeg => "JPEG",
+            Self::Png => "PNG",
+            Self::Tiff => "TIFF",
+            Self::WebP => "WebP",
+        }
+    }
+
+    /// The picture as rows, or `None` for JPEG, whose codec makes and reduces whole pictures itself.
+    fn rows(self, bytes: &[u8]) -> Decoded<Option<Box<dyn Rows + '_>>> {
+        Ok(match self {
+            Self::Jpeg => None,
+            Self::Png => Some(Box::new(png::open(bytes)?)),
+            Self::Tiff => Some(Box::new(tiff::open(bytes)?)),
+            Self::WebP => Some(Box::new(webp::open(bytes)?)),
+        })
+    }
+}
+
 /// The width and height, from the header alone.
 pub fn dimensions(bytes: &[u8], name: &str) -> Result<(u32, u32)> {
     read(bytes, name, |format| match format {
-        ImageFormat::Jpeg => jpeg::dimensions(bytes),
-        ImageFormat::Png => png::dimensions(bytes),
-        _ => other::dimensions(bytes, format),
+        Format::Jpeg => jpeg::dimensions(bytes),
+        Format::Png => png::dimensions(bytes),
+        Format::Tiff => tiff::dimensions(bytes),
+        Format::WebP => Ok(webp::open(bytes)?.size()),
     })
 }
 
 /// A whole picture, with its alpha if it has any.
 pub fn decode(bytes: &[u8], name: &str) -> Result<Image> {
     dimensions_within(bytes, name, MAX_PICTURE)?;
-    read(bytes, name, |format| match format {
-        ImageFormat::Jpeg => jpeg::decode(bytes, 0),
-        ImageFormat::Png => png::decode(bytes),
-        _ => other::decode(bytes, format),
+    read(bytes, name, |format| match format.rows(bytes)? {
+        Some(mut source) => rows::whole(&mut *source),
+        None => jpeg::decode(bytes, 0),
     })
 }
 
 /// A grey or RGB picture over black, with each side divided by 2^`halvings` and rounded up, covering the same area.
 pub fn decode_map(bytes: &[u8], name: &str, halvings: u32) -> Result<Image> {
     let (width, height) = dimensions_within(bytes, name, MAX_MAP)?;
-    let (mut map, done) = read(bytes, name, |format| match format {
-        ImageFormat::Jpeg => {
+    let (mut map, done) = read(bytes, name, |format| match format.rows(bytes)? {
+        Some(mut source) if halvings > 0 => Ok((rows::opaque_halved(&mut *source)?, 1)),
+        Some(mut source) => Ok((rows::opaque(&mut *source)?, 0)),
+        None => {
             // The codec rounds up by adding to the picture, so it takes only the halvings that divide exactly.
             let exact = halvings.min((width | height).trailing_zeros()).min(jpeg::MAX_HALVINGS);
             Ok((jpeg::decode(bytes, exact)?, exact))
         }
-        ImageFormat::Png if halvings > 0 => Ok((png::decode_halved(bytes)?, 1)),
-        ImageFormat::Png => Ok((png::decode(bytes)?.opaque(), 0)),
-        _ => Ok((other::decode(bytes, format)?.opaque(), 0)),
     })?;
     for _ in done..halvings.min(u32::BITS) {
         map = map.halved();
@@ -56,8 +96,8 @@ pub fn decode_map(bytes: &[u8], name: &str, halvings: u32) -> Result<Image> {
 
 /// The text that a PNG holds under `key`. A file of another kind holds none.
 pub fn png_text(bytes: &[u8], key: &str) -> Result<Option<String>> {
-    match image::guess_format(bytes) {
-        Ok(ImageFormat::Png) => read(bytes, "the file", |_| png::text(bytes, key)),
+    match Format::of(bytes) {
+        Some(Format::Png) => read(bytes, "the file", |_| png::text(bytes, key)),
         _ => Ok(None),
     }
 }
@@ -73,18 +113,18 @@ fn dimensions_within(bytes: &[u8], name: &str, (max_width, max_height): (u32, u3
 }
 
 /// Finds the format, and words the failure of `codec` for the user.
-fn read<T>(bytes: &[u8], name: &str, codec: impl FnOnce(ImageFormat) -> Decoded<T>) -> Result<T> {
-    let (format, kind) = match image::guess_format(bytes) {
-        Ok(format @ ImageFormat::Jpeg) => (format, "JPEG"),
-        Ok(format @ ImageFormat::Png) => (format, "PNG"),
-        Ok(format @ ImageFormat::Tiff) => (format, "TIFF"),
-        Ok(format @ ImageFormat::WebP) => (format, "WebP"),
-        _ if bytes.is_empty() => return Err(invalid!("{name} is empty, not an image; download or save it again")),
-        _ => return Err(invalid!("{name} is not a JPEG, PNG, TIFF or WebP image; convert it to one of those")),
-    };
+fn read<T>(bytes: &[u8], name: &str, codec: impl FnOnce(Format) -> Decoded<T>) -> Result<T> {
+    let format = Format::of(bytes).ok_or_else(|| match bytes {
+        [] => invalid!("{name} is empty, not an image; download or save it again"),
+        _ => invalid!("{name} is not a JPEG, PNG, TIFF or WebP image; convert it to one of those"),
+    })?;
     codec(format).map_err(|cause| {
-        let cause = cause.to_string();
-        let cause = cause.trim().trim_matches(['"', '.']);
-        invalid!("{name} is a truncated, damaged or unsupported {kind} ({cause}); download or save it again")
+        let (kind, cause) = (format.name(), cause.to_string());
+        match cause.trim().trim_matches(['"', '.']) {
+            OUT_OF_MEMORY => invalid!("{name} is {OUT_OF_MEMORY}; scale it down"),
+            cause => {
+                invalid!("{name} is a truncated, damaged or unsupported {kind} ({cause}); download or save it again")
+            }
+        }
     })
 }

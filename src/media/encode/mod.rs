@@ -126,13 +126,30 @@ impl Image {
             ));
         }
         let mut writer = StillWriter::create(output, self.width, self.height, &[])?;
-        for band in self.data.chunks(256 * self.stride()) {
-            let rgba: Vec<[u8; 4]> = match self.channels {
+        let stride = self.width as usize * 4;
+        self.rgba_bands().try_for_each(|band| writer.write_rows(&band, stride, (band.len() / stride) as u32))?;
+        writer.finish()
+    }
+
+    /// The picture as the bytes of a PNG, without its alpha.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let encode = || {
+            let mut png = PngEncoder::new(Vec::new(), self.width, self.height, &[])?;
+            for band in self.rgba_bands() {
+                png.write(&band.chunks(self.width as usize * 4).collect::<Vec<_>>())?;
+            }
+            png.finish()
+        };
+        encode().map_err(Error::io("encode a PNG"))
+    }
+
+    fn rgba_bands(&self) -> impl Iterator<Item = Vec<u8>> {
+        self.data.chunks(256 * self.stride()).map(|band| {
+            let pixels: Vec<[u8; 4]> = match self.channels {
                 1 => band.iter().map(|&grey| [grey, grey, grey, 255]).collect(),
                 channels => band.chunks_exact(channels).map(|pixel| [pixel[0], pixel[1], pixel[2], 255]).collect(),
             };
-            writer.write_rows(rgba.as_flattened(), self.width as usize * 4, (band.len() / self.stride()) as u32)?;
-        }
-        writer.finish()
+            pixels.into_flattened()
+        })
     }
 }

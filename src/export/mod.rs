@@ -1,0 +1,5 @@
+//! Stills, time-lapses, comparisons and charts.
+
+mod compare;
+
+pub use compare::{Comparison, compare};
