@@ -1,1 +1,5 @@
-fn main() {}
+//! The `daylit` program.
+
+fn main() -> std::process::ExitCode {
+    daylit::cli::run()
+}

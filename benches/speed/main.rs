@@ -1,0 +1,21 @@
+//! Times daylit as users call it, beside other programs where they do the same job. Ratios come from one run.
+//!
+//! `cargo bench` runs every group, and `cargo bench -- NAME...` those named.
+
+mod measure;
+
+const GROUPS: &[(&str, fn())] = &[("start", start)];
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, group) in GROUPS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
+        println!("\n## {name}");
+        group();
+    }
+}
+
+fn start() {
+    let folder = tempfile::tempdir().unwrap();
+    let [scene] = measure::race(folder.path(), 9, [&format!("{} scene", measure::DAYLIT)]);
+    println!("daylit scene: {scene}");
+}

@@ -1,0 +1,50 @@
+//! The command line: one file for each command.
+
+mod scene;
+mod scene_args;
+
+use crate::{Error, Result};
+use clap::{Parser, Subcommand};
+use std::{
+    io::{self, ErrorKind, Write},
+    process::ExitCode,
+};
+
+/// The Earth as the Sun lights it at any moment. With no command, opens the viewer.
+#[derive(Parser)]
+#[command(name = "daylit", version, args_conflicts_with_subcommands = true, max_term_width = 120)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the effective scene as TOML
+    Scene(scene::Args),
+}
+
+/// Runs the program. The status is 0 for success, 1 for frames that differ and 2 for an error.
+pub fn run() -> ExitCode {
+    match dispatch(Cli::parse()) {
+        Ok(status) => status,
+        // The reader has seen enough, as with `| head`.
+        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<ExitCode> {
+    match cli.command {
+        Command::Scene(args) => args.run()?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Writes to standard output, without the panic that `print!` gives on a closed pipe.
+fn print(text: &str) -> Result<()> {
+    io::stdout().write_all(text.as_bytes()).map_err(Error::io("write to standard output"))
+}

@@ -1,0 +1,19 @@
+//! `daylit scene`
+
+use super::scene_args::SceneArgs;
+use crate::{Result, machine};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    scene: SceneArgs,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<()> {
+        let scene = self.scene.load()?;
+        // `now` stays `now`, but a time that cannot be is still an error.
+        scene.resolve(machine::now())?;
+        super::print(&scene.to_toml())
+    }
+}

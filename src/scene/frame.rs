@@ -1,0 +1,46 @@
+//! A scene worked out at its instant.
+
+use super::{Camera, Layers, Look, Scene, View};
+use crate::{Result, error::invalid, world::Ephemeris};
+use chrono::{DateTime, Utc};
+use glam::{DVec3, Vec3};
+
+/// A valid scene with the astronomy done: all that drawing needs, apart from files.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// What was asked for.
+    pub scene: Scene,
+    /// The scene's instant.
+    pub time: DateTime<Utc>,
+    /// Where the Earth, Sun and Moon really are.
+    pub ephemeris: Ephemeris,
+    /// The Earth-fixed unit vector towards the light, by the scene's Sun model.
+    pub to_sun: DVec3,
+    /// The light's colour in linear sRGB, with its floor.
+    pub light_color: Vec3,
+    /// The layers that are drawn.
+    pub layers: Layers,
+    /// Where things appear.
+    pub camera: Camera,
+}
+
+impl Frame {
+    /// Works out a scene whose time is an instant; see [`Scene::resolve`].
+    pub fn new(scene: &Scene) -> Result<Self> {
+        scene.validate()?;
+        let time = scene.time.instant().ok_or_else(|| invalid!("time: resolve '{}' before drawing", scene.time))?;
+        crate::world::check_year(time)?;
+        let scene = scene.starting_at(time);
+        let ephemeris = Ephemeris::at(time);
+        let to_sun = scene.sun_model().to_sun(&ephemeris, scene.spot());
+
+        // Under the natural look the air tints each pixel, and a map shows every hour at once.
+        let tinted = scene.look == Look::Lambert && scene.view() != View::Map;
+        let under = scene.spot().or(scene.center()).filter(|_| tinted);
+        let elevation = under.map(|at| at.unit().dot(to_sun).clamp(-1.0, 1.0).asin().to_degrees());
+        let light_color = Vec3::from(scene.light_color.linear(elevation)).max(Vec3::splat(scene.light_floor as f32));
+
+        let camera = Camera::new(&scene, &ephemeris, to_sun);
+        Ok(Self { layers: scene.layers(), scene, time, ephemeris, to_sun, light_color, camera })
+    }
+}

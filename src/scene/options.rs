@@ -1,0 +1,126 @@
+//! Every option, declared once: its field, default, help, limits and when it has an effect.
+//! The command line, scene files, captures and the panel are all made from this list.
+
+use super::{
+    Follow, Heading, Key, Layer, Layers, Look, Pair, Pipeline, Projection, Size, SunKind, View,
+    keys::{Need, options},
+};
+use crate::world::{LightColor, Place, Span, TimeSpec, Zone};
+use std::path::PathBuf;
+
+const GLOBE: Need = ("--view globe", |s| s.view() == View::Globe);
+const FROM_ABOVE: Need = ("--view globe or map", |s| s.view() != View::Sky);
+const ORBITING: Need = ("--view globe and --follow sun or stars", |s| GLOBE.1(s) && s.follow() != Follow::Earth);
+const ITS_VIEW: Need = ("a view that has this projection", |s| s.projection.is_none_or(|p| p.suits(s.view())));
+const LOOKING: Need =
+    ("--view sky in perspective", |s| s.view() == View::Sky && s.projection() == Projection::Perspective);
+const REGION: Need = ("--sun-model region", |s| s.sun_model == SunKind::Region);
+const FREE_RATE: Need = ("the day cycle off, as that sets the rate", |s| !s.has_day_cycle());
+const LIGHTS: Need = ("the lights layer", |s| s.layers().has(Layer::Lights));
+const CLOUDS: Need = ("the clouds layer", |s| s.layers().has(Layer::Clouds));
+const OWN_CLOUDS: Need = ("--cloud-map", |s| s.cloud_map.is_some());
+const REFERENCE: Need = ("--pipeline reference", |s| s.pipeline == Pipeline::Reference);
+const OVERLAID: Need = ("an overlay layer, markers or arcs", |s| {
+    s.layers().within(Layers::OVERLAYS) != Layers::NONE || !s.markers.is_empty() || !s.arcs.is_empty()
+});
+
+options! {
+    "Time and place" {
+        /// now, now+3h, RFC 3339, "2024-06-21 12:00", a date, @SECONDS or xplanet's 20240621.120000
+        time: TimeSpec = TimeSpec::default(), "TIME";
+        /// Zone that reads and shows times: an IANA name, +09:00 or local; auto is the place's, else UTC
+        tz: Option<Zone> = None, "ZONE";
+        /// LAT,LON, "35.68N 139.69E" or a city such as Tokyo or "Paris, US"
+        place: Option<Place> = None, "PLACE", unset("none");
+        /// Scene seconds per real second in the viewer, of either sign
+        rate: f64 = 1.0, "X", range(-1e9, 1e9), needs(FREE_RATE);
+    }
+    "Camera" {
+        /// The Earth from space, a world map, or the sky from the ground at the place
+        view: Option<View> = None, "VIEW";
+        /// What the globe or map is centred on; auto is the place
+        center: Option<Place> = None, "PLACE", needs(FROM_ABOVE);
+        /// What the camera moves with; auto is earth when there is a place or centre, else sun
+        follow: Option<Follow> = None, "WHAT", needs(GLOBE);
+        /// The camera's ecliptic direction, east from the Sun (auto: 50,0) or the March equinox (0,0)
+        orbit: Option<Pair> = None, "LON,LAT", range(-360.0, 360.0), needs(ORBITING);
+        /// Kilometres from the Earth's centre
+        distance: f64 = 42_164.0, "KM", range(6500.0, 5e6), needs(GLOBE);
+        /// At 1 the disc spans 90% of the shorter side, and a map fits the frame
+        zoom: f64 = 1.0, "X", range(0.01, 1000.0), needs(FROM_ABOVE);
+        /// Moves the picture right and up, in shorter sides
+        shift: Pair = Pair(0.0, 0.0), "X,Y", range(-1000.0, 1000.0), needs(FROM_ABOVE);
+        /// Of a map, or of the sky: perspective, fisheye or equirectangular
+        projection: Option<Projection> = None, "NAME", needs(ITS_VIEW);
+        /// Where to look in the sky: sun, or degrees from north and above the horizon
+        heading: Heading = Heading::Sun, "AZ,EL", needs(LOOKING);
+        /// Degrees of sky across the shorter side
+        fov: f64 = 70.0, "DEG", range(0.5, 170.0), needs(LOOKING);
+        /// Pixels, up to 32768 a side
+        size: Size = Size { width: 1920, height: 1080 }, "WxH";
+    }
+    "Light" {
+        /// A physical Earth, or plain Lambert shading
+        look: Look = Look::Natural, "LOOK";
+        /// Floor under the ground's lighting; auto is 0.2 under lambert and 0.012 under natural
+        ambient: Option<f64> = None, "X", range(0.0, 1.0);
+        /// Exponent that shapes the lighting
+        power: f64 = 1.0, "X", range(0.0, 16.0), above_start();
+        /// auto (from the Sun's height), white, #rrggbb or 3200K
+        light_color: LightColor = LightColor::default(), "COLOR";
+        /// Floor under each channel of the light's colour
+        light_floor: f64 = 0.1, "X", range(0.0, 1.0);
+        /// In stops
+        exposure: f64 = 0.0, "EV", range(-16.0, 16.0);
+    }
+    "Sun" {
+        /// The real Sun, a clockwork one, or a game region's
+        sun_model: SunKind = SunKind::Precise, "MODEL";
+        /// Length of the region's day
+        region_day: Span = Span::from_seconds(4 * 3600), "DURATION", needs(REGION);
+        /// Length of the region's year
+        region_year: Span = Span::from_days(11), "DURATION", needs(REGION);
+        /// Phase added to the region's Sun, in radians
+        region_offset: f64 = 0.0, "RAD", range(-1e6, 1e6), needs(REGION);
+        /// Starts the region's Sun at this hour
+        sun_hour: Option<f64> = None, "H", unset("none"), range(0.0, 24.0), needs(REGION);
+        /// Holds the region's Sun still
+        fixed_sun: bool = false, "BOOL", needs(REGION);
+    }
+    "Day cycle (any one switches it on)" {
+        /// Real minutes in a game day, 10 unless given
+        day_length: Option<f64> = None, "MIN", range(0.01, 1e6);
+        /// Hours on the game's clock, 24 unless given
+        day_hours: Option<u32> = None, "N", range(1.0, 99.0);
+        /// Minutes by which the game's clock steps, 5 unless given
+        minute_step: Option<u32> = None, "N", range(1.0, 60.0);
+    }
+    "Layers" {
+        /// Comma-separated layers to switch on
+        show: Layers = Layers::NONE, "LAYERS";
+        /// Comma-separated layers to switch off
+        hide: Layers = Layers::NONE, "LAYERS";
+        /// Size of labels and lines
+        text_scale: f64 = 1.0, "X", range(0.1, 10.0), needs(OVERLAID);
+        /// Markers: an xplanet marker file, CSV or GeoJSON; repeatable
+        markers: Vec<PathBuf> = Vec::new(), "FILE", needs(FROM_ABOVE);
+        /// Arcs: an xplanet arc file, CSV or GeoJSON; repeatable
+        arcs: Vec<PathBuf> = Vec::new(), "FILE", needs(FROM_ABOVE);
+    }
+    "Maps (equirectangular JPEG, PNG, TIFF or WebP; {month} stands for 01 to 12)" {
+        /// The ground by day
+        day_map: Option<PathBuf> = None, "FILE", unset("built-in"), needs(FROM_ABOVE);
+        /// The lights at night
+        night_map: Option<PathBuf> = None, "FILE", unset("built-in"), needs(LIGHTS);
+        /// The clouds, white on black
+        cloud_map: Option<PathBuf> = None, "FILE", unset("built-in"), needs(CLOUDS);
+        /// Darker pixels of your cloud map are clear sky
+        cloud_threshold: u32 = 90, "N", range(0.0, 255.0), needs(OWN_CLOUDS);
+    }
+    "Drawing" {
+        /// Vertex and fragment shaders, a compute shader, or the path tracer
+        pipeline: Pipeline = Pipeline::Auto, "NAME";
+        /// Paths per pixel
+        samples: u32 = 256, "N", range(1.0, 65_536.0), needs(REFERENCE);
+    }
+}

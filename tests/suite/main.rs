@@ -1,0 +1,4 @@
+//! daylit as its users meet it: the program, and the library's public API.
+
+mod scenes;
+mod support;
