@@ -15,6 +15,7 @@ pub struct Tiff<'a> {
     decoder: Decoder<Cursor<&'a [u8]>>,
     size: (u32, u32),
     samples: usize,
+    sample_bytes: usize,
     /// One, or as many as the samples if each has its own chunks.
     planes: usize,
     is_ycbcr: bool,
@@ -49,7 +50,7 @@ pub fn open(bytes: &[u8]) -> Decoded<Tiff<'_>> {
     };
     let planes = if decoder.find_tag_unsigned(Tag::PlanarConfiguration)? == Some(2_u16) { samples } else { 1 };
     let (size, is_ycbcr) = (decoder.dimensions()?, colours == ColorType::YCbCr(8));
-    Ok(Tiff { decoder, size, samples, planes, is_ycbcr, band: 0 })
+    Ok(Tiff { decoder, size, samples, sample_bytes: usize::from(colours.bit_depth() / 8), planes, is_ycbcr, band: 0 })
 }
 
 impl Tiff<'_> {
@@ -57,15 +58,20 @@ impl Tiff<'_> {
         let (chunk_width, chunk_height) = self.decoder.chunk_dimensions();
         let (across, down) = (self.size.0.div_ceil(chunk_width), self.size.1.div_ceil(chunk_height));
         let stride = self.size.0 as usize * self.samples;
+        let chunk_stride = chunk_width as usize * self.samples / self.planes;
         for (plane, column) in (0..self.planes).flat_map(|plane| (0..across).map(move |column| (plane, column))) {
-            let chunk = match self.decoder.read_chunk((plane as u32 * down + self.band) * across + column)? {
+            // Tiles are read with their padding, because the codec's way of skipping it fails on some LZW data.
+            let (index, mut chunk) = ((plane as u32 * down + self.band) * across + column, DecodingResult::U8(Vec::new()));
+            self.decoder.read_chunk_to_buffer(&mut chunk, index, chunk_stride * self.sample_bytes)?;
+            let chunk = match chunk {
                 DecodingResult::U8(bytes) => bytes,
                 DecodingResult::U16(words) => words.iter().map(|word| (word >> 8) as u8).collect(),
                 _ => return Err(UNSUPPORTED.into()),
             };
             let left = column * chunk_width;
             let length = chunk_width.min(self.size.0 - left) as usize * self.samples / self.planes;
-            for (row, part) in band.chunks_exact_mut(stride).zip(chunk.chunks_exact(length)) {
+            for (row, part) in band.chunks_exact_mut(stride).zip(chunk.chunks_exact(chunk_stride)) {
+                let part = &part[..length];
                 let row = &mut row[left as usize * self.samples + plane..];
                 match self.planes {
                     1 => row[..length].copy_from_slice(part),
