@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod compare;
 mod scene;
 mod scene_args;
 
@@ -20,6 +21,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Measure how two frames, or two folders of frames, differ
+    Compare(compare::Args),
     /// Print the effective scene as TOML
     Scene(scene::Args),
 }
@@ -39,6 +42,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(cli: Cli) -> Result<ExitCode> {
     match cli.command {
+        Command::Compare(args) => return args.run(),
         Command::Scene(args) => args.run()?,
     }
     Ok(ExitCode::SUCCESS)

@@ -42,6 +42,15 @@ impl AtomicFile {
         Ok(())
     }
 
+    /// Refuses an output that is also one of the inputs, however either is spelled.
+    pub fn check_not_input(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+        let Ok(output) = path.canonicalize() else { return Ok(()) };
+        if inputs.into_iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == output)) {
+            return Err(invalid!("{} is also an input; write to another name", path.display()));
+        }
+        Ok(())
+    }
+
     /// Starts a file that will replace whatever is at `path`.
     pub fn create(path: &Path) -> Result<Self> {
         let (name, opened) = if path == Path::new("-") {

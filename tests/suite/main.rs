@@ -1,4 +1,6 @@
 //! daylit as its users meet it: the program, and the library's public API.
 
+mod compare;
+mod images;
 mod scenes;
 mod support;

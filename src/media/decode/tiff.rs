@@ -61,7 +61,8 @@ impl Tiff<'_> {
         let chunk_stride = chunk_width as usize * self.samples / self.planes;
         for (plane, column) in (0..self.planes).flat_map(|plane| (0..across).map(move |column| (plane, column))) {
             // Tiles are read with their padding, because the codec's way of skipping it fails on some LZW data.
-            let (index, mut chunk) = ((plane as u32 * down + self.band) * across + column, DecodingResult::U8(Vec::new()));
+            let (index, mut chunk) =
+                ((plane as u32 * down + self.band) * across + column, DecodingResult::U8(Vec::new()));
             self.decoder.read_chunk_to_buffer(&mut chunk, index, chunk_stride * self.sample_bytes)?;
             let chunk = match chunk {
                 DecodingResult::U8(bytes) => bytes,

@@ -35,13 +35,18 @@ impl StillFormat {
             return Ok(Self::Png);
         }
         AtomicFile::check(output)?;
-        let is_stream = || output.starts_with("/dev") || output.metadata().is_ok_and(|found| !found.is_file());
-        match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("png") => Ok(Self::Png),
-            Some("jpg" | "jpeg") => Ok(Self::Jpeg),
-            Some("exr") => Ok(Self::Exr),
-            Some("") if is_stream() => Ok(Self::Png),
-            _ => Err(invalid!("cannot tell what to write to {}; end its name in .png, .jpg or .exr", output.display())),
+        let is_stream = output.starts_with("/dev") || output.metadata().is_ok_and(|found| !found.is_file());
+        (Self::by_extension(output).or((is_stream && output.extension().is_none()).then_some(Self::Png))).ok_or_else(
+            || invalid!("cannot tell what to write to {}; end its name in .png, .jpg or .exr", output.display()),
+        )
+    }
+
+    pub(crate) fn by_extension(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "png" => Some(Self::Png),
+            "jpg" | "jpeg" => Some(Self::Jpeg),
+            "exr" => Some(Self::Exr),
+            _ => None,
         }
     }
 
