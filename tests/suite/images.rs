@@ -66,8 +66,7 @@ fn every_way_of_saving_gives_the_same_map_at_every_size() {
 #[test]
 fn a_truncated_file_of_any_kind_is_an_error() {
     for (name, bytes) in fixtures() {
-        // The last few bytes of some files are only a terminator or a tag that no reader needs.
-        for length in (0..bytes.len() * 19 / 20).step_by(bytes.len() / 23) {
+        for length in (0..bytes.len()).rev().step_by(bytes.len() / 23) {
             let cut = &bytes[..length];
             for result in [decode(cut, &name), decode_map(cut, &name, 1), decode_map(cut, &name, 3)] {
                 let error = result.expect_err(&format!("{name} cut to {length} of {} bytes", bytes.len()));
@@ -160,6 +159,35 @@ fn a_png_keeps_its_pixels_and_text_at_any_width() {
         reader.next_frame(&mut vec![0; (width * height * 3) as usize]).unwrap();
     }
     assert_eq!(names_in(folder.path()).len(), 1);
+}
+
+#[test]
+fn a_png_is_at_most_1_3_times_the_size_that_zlib_level_6_gives() {
+    let shade = |x: u32, y: u32, c: usize| (x as f32 * 0.04 + y as f32 * 0.2) * (0.6 + 0.2 * c as f32);
+    let texture =
+        picture(1280, 720, 3, |x, y, c| shade(x, y, c) as u8 + noise(x / 2, y / 2, c) / 32 + noise(x, y, c) / 64);
+    let dithered = picture(1280, 720, 3, |x, y, c| (shade(x, y, c) + f32::from(noise(x, y, 0)) / 256.0) as u8);
+    for picture in [texture, dithered] {
+        let mut zlib = Vec::new();
+        let mut encoder = png::Encoder::new(&mut zlib, picture.width, picture.height);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_deflate_compression(png::DeflateCompression::Level(6));
+        encoder.write_header().unwrap().write_image_data(&picture.data).unwrap();
+        let ours = picture.to_png().unwrap();
+        assert!(ours.len() * 10 <= zlib.len() * 13, "{} bytes against {}", ours.len(), zlib.len());
+        assert_eq!(decode(&ours, "").unwrap(), picture);
+    }
+}
+
+#[test]
+fn png_strips_join_whichever_bit_they_end_on() {
+    // Each width gives other bits, and each band is a strip of its own.
+    let path = tempfile::Builder::new().suffix(".png").tempfile().unwrap().into_temp_path();
+    let grain = |x, y, c| 100 + noise(x, y, c) / 32;
+    for width in 200..224 {
+        write_padded(&path, width, 140, &picture(width, 140, 4, grain).data, &[]);
+        assert_eq!(decode(&fs::read(&path).unwrap(), "").unwrap(), picture(width, 140, 3, grain));
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use tiff::decoder::{Decoder, DecodingResult, Limits};
+use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 use tiff::{ColorType, TiffError};
 
@@ -55,6 +55,19 @@ pub fn open(bytes: &[u8]) -> Decoded<Tiff<'_>> {
 
 impl Tiff<'_> {
     fn read_band(&mut self, band: &mut [u8]) -> Decoded<()> {
+        if self.decoder.get_chunk_type() == ChunkType::Strip && (self.planes, self.sample_bytes) == (1, 1) {
+            self.decoder.read_chunk_bytes(self.band, band)?;
+        } else {
+            self.assemble_band(band)?;
+        }
+        if self.is_ycbcr {
+            band.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = rgb_from_ycbcr(*pixel));
+        }
+        self.band += 1;
+        Ok(())
+    }
+
+    fn assemble_band(&mut self, band: &mut [u8]) -> Decoded<()> {
         let (chunk_width, chunk_height) = self.decoder.chunk_dimensions();
         let (across, down) = (self.size.0.div_ceil(chunk_width), self.size.1.div_ceil(chunk_height));
         let stride = self.size.0 as usize * self.samples;
@@ -80,10 +93,6 @@ impl Tiff<'_> {
                 }
             }
         }
-        if self.is_ycbcr {
-            band.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = rgb_from_ycbcr(*pixel));
-        }
-        self.band += 1;
         Ok(())
     }
 }

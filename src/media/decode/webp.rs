@@ -10,6 +10,11 @@ use super::{Decoded, OUT_OF_MEMORY};
 pub type WebP<'a> = WebPDecoder<Cursor<&'a [u8]>>;
 
 pub fn open(bytes: &[u8]) -> Decoded<WebP<'_>> {
+    // The codec forgives a missing byte or two, but the header gives the file's length.
+    let length = bytes[4..].first_chunk().map_or(0, |length| u32::from_le_bytes(*length));
+    if bytes.len() - 8 < length as usize {
+        return Err("its end is missing".into());
+    }
     Ok(WebP::new(Cursor::new(bytes))?)
 }
 

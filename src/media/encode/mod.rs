@@ -3,6 +3,7 @@
 mod exr;
 mod jpeg;
 mod png;
+mod strip;
 mod worker;
 
 use std::io;

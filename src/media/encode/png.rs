@@ -4,27 +4,18 @@ use std::io::{self, Write};
 
 use adler32furious::Adler32;
 use rayon::prelude::*;
-use sirocco::Format;
-use sirocco::deflate::{Encoder, Flush, Level, compress_bound};
+
+use super::strip::Compressor;
 
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 /// A strip of about this many bytes stays in a core's cache from filtering to checksum.
-const STRIP_BYTES: usize = 1 << 18;
-/// The number of the filter that subtracts the row above.
-const UP: u8 = 2;
+const STRIP_BYTES: usize = 1 << 19;
 
 pub struct PngEncoder<W> {
     output: W,
     /// The last RGBA row so far.
     above: Vec<u8>,
     checksum: Adler32,
-}
-
-/// Some rows as a complete IDAT chunk.
-struct Strip {
-    chunk: Vec<u8>,
-    checksum: Adler32,
-    filtered_length: usize,
 }
 
 impl<W: Write> PngEncoder<W> {
@@ -46,14 +37,15 @@ impl<W: Write> PngEncoder<W> {
     /// Adds RGBA rows.
     pub fn write(&mut self, rows: &[&[u8]]) -> io::Result<()> {
         let height = STRIP_BYTES.div_ceil(self.above.len());
-        let strips: Vec<Strip> = (rows.par_chunks(height).enumerate())
-            .map_init(Compressor::new, |compressor, (index, strip)| {
-                compressor.strip(if index == 0 { &self.above } else { rows[index * height - 1] }, strip)
-            })
-            .collect();
-        for strip in strips {
-            self.checksum.combine(strip.checksum, strip.filtered_length as u64);
-            self.output.write_all(&strip.chunk)?;
+        let compress = |compressor: &mut Compressor, (index, strip): (usize, &[&[u8]])| {
+            let above = if index == 0 { &self.above } else { rows[index * height - 1] };
+            let strip = compressor.compress(above, strip);
+            (chunk(b"IDAT", &[strip.deflated]), strip.checksum, strip.length)
+        };
+        let strips: Vec<_> = rows.par_chunks(height).enumerate().map_init(Compressor::default, compress).collect();
+        for (chunk, checksum, length) in strips {
+            self.checksum.combine(checksum, length as u64);
+            self.output.write_all(&chunk)?;
         }
         if let Some(last) = rows.last() {
             self.above.copy_from_slice(last);
@@ -66,40 +58,6 @@ impl<W: Write> PngEncoder<W> {
         let end = chunk(b"IDAT", &[&[0x03, 0x00], &self.checksum.checksum().to_be_bytes()]);
         self.output.write_all(&[end, chunk(b"IEND", &[])].concat())?;
         Ok(self.output)
-    }
-}
-
-/// One thread's buffers.
-struct Compressor {
-    deflate: Encoder,
-    filtered: Vec<u8>,
-    compressed: Vec<u8>,
-}
-
-impl Compressor {
-    fn new() -> Self {
-        Self { deflate: Encoder::new(Format::Deflate, Level::FASTEST), filtered: Vec::new(), compressed: Vec::new() }
-    }
-
-    fn strip<'a>(&mut self, mut above: &'a [u8], rows: &[&'a [u8]]) -> Strip {
-        let length = 1 + above.len() / 4 * 3;
-        self.filtered.resize(rows.len() * length, 0);
-        for (filtered, row) in self.filtered.chunks_exact_mut(length).zip(rows) {
-            filtered[0] = UP;
-            let pixels = row.as_chunks::<4>().0.iter().zip(above.as_chunks::<4>().0);
-            for (difference, (pixel, above)) in filtered[1..].as_chunks_mut::<3>().0.iter_mut().zip(pixels) {
-                *difference = std::array::from_fn(|c| pixel[c].wrapping_sub(above[c]));
-            }
-            above = row;
-        }
-        let mut checksum = Adler32::new();
-        checksum.update(&self.filtered);
-
-        // A sync flush ends on a byte boundary without ending the stream, so strips can simply follow each other.
-        self.compressed.resize(compress_bound(Format::Deflate, self.filtered.len()) + 16, 0);
-        self.deflate.reset();
-        let compressed = self.deflate.compress(&self.filtered, &mut self.compressed, Flush::Sync).output;
-        Strip { chunk: chunk(b"IDAT", &[compressed]), checksum, filtered_length: self.filtered.len() }
     }
 }
 
