@@ -5,8 +5,10 @@ mod decode;
 mod encode;
 mod halve;
 mod image;
+mod markers;
 
 pub use self::image::Image;
 pub use atomic_file::AtomicFile;
 pub use decode::{decode, decode_map, dimensions, png_text};
 pub use encode::{StillFormat, StillWriter};
+pub use markers::{Annotations, Marker, Position, Route, Style, Symbol};

@@ -2,5 +2,6 @@
 
 mod compare;
 mod images;
+mod markers;
 mod scenes;
 mod support;
