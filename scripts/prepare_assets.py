@@ -8,7 +8,7 @@ import importlib
 import sys
 from pathlib import Path
 
-NAMES = ["borders", "cities", "colors", "delta_t", "maps", "stars"]
+NAMES = ["borders", "cities", "colors", "delta_t", "maps", "moon", "stars"]
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or NAMES:

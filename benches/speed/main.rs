@@ -3,8 +3,9 @@
 //! `cargo bench` runs every group, and `cargo bench -- NAME...` those named.
 
 mod measure;
+mod numbers;
 
-const GROUPS: &[(&str, fn())] = &[("start", start)];
+const GROUPS: &[(&str, fn())] = &[("start", start), ("numbers", numbers::run)];
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

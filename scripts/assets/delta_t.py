@@ -3,9 +3,9 @@
 import struct
 from pathlib import Path
 
-from .packages import pypi
+from .sources import pypi
 
-PACKAGE = "astropy-iers-data==0.2026.12.28.0.32.20"
+PACKAGE = ("astropy-iers-data", "0.2026.12.28.0.32.20")
 FIRST_MJD = 37665
 STEP_DAYS = 10
 TT_MINUS_TAI = 32.184
@@ -26,18 +26,21 @@ DRIFTS = [
 ]
 
 
-def rows(path: Path) -> list[list[str]]:
-    return [line.split() for line in path.read_text().splitlines() if line.strip() and not line.startswith("#")]
+def lines(name: str) -> list[str]:
+    return pypi(*PACKAGE, f"astropy_iers_data/data/{name}").decode().splitlines()
+
+
+def rows(name: str) -> list[list[str]]:
+    return [line.split() for line in lines(name) if line.strip() and not line.startswith("#")]
 
 
 def build(assets: Path) -> None:
-    data = pypi(PACKAGE) / "astropy_iers_data" / "data"
-    steps = DRIFTS + [(int(float(row[0])), float(row[4]), 0, 0.0) for row in rows(data / "Leap_Second.dat")]
+    steps = DRIFTS + [(int(float(row[0])), float(row[4]), 0, 0.0) for row in rows("Leap_Second.dat")]
 
     # Bulletin A reaches a year ahead; the final C04 series replaces it wherever that exists.
-    bulletin = (data / "finals2000A.all").read_text().splitlines()
+    bulletin = lines("finals2000A.all")
     ut1_minus_utc = {int(float(line[7:15])): float(line[58:68]) for line in bulletin if line[58:68].strip()}
-    ut1_minus_utc |= {int(float(row[4])): float(row[7]) for row in rows(data / "eopc04.1962-now")}
+    ut1_minus_utc |= {int(float(row[4])): float(row[7]) for row in rows("eopc04.1962-now")}
 
     table = bytearray()
     for mjd in range(FIRST_MJD, max(ut1_minus_utc) + 1, STEP_DAYS):

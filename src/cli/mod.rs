@@ -1,8 +1,12 @@
 //! The command line: one file for each command.
 
+mod almanac;
 mod compare;
+mod events;
+mod rows;
 mod scene;
 mod scene_args;
+mod sun;
 
 use crate::{Error, Result};
 use clap::{Parser, Subcommand};
@@ -25,6 +29,12 @@ enum Command {
     Compare(compare::Args),
     /// Print the effective scene as TOML
     Scene(scene::Args),
+    /// Print the Sun's direction and colour, at one time or as a series
+    Sun(sun::Args),
+    /// Print or plot a place's sunrises, twilights and Moon times
+    Almanac(almanac::Args),
+    /// List equinoxes, solstices, Moon phases and eclipses
+    Events(events::Args),
 }
 
 /// Runs the program. The status is 0 for success, 1 for frames that differ and 2 for an error.
@@ -44,6 +54,9 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
     match cli.command {
         Command::Compare(args) => return args.run(),
         Command::Scene(args) => args.run()?,
+        Command::Sun(args) => args.run()?,
+        Command::Almanac(args) => args.run()?,
+        Command::Events(args) => args.run()?,
     }
     Ok(ExitCode::SUCCESS)
 }

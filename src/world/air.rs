@@ -2,12 +2,14 @@
 //!
 //! Colours are linear sRGB, lengths are kilometres, and coefficients are per kilometre where the density is 1.
 
+use std::sync::LazyLock;
+
 use glam::{DVec3, dvec3};
 
 /// Height at which the air ends.
 pub const TOP_KM: f64 = 100.0;
 /// Scattering by molecules at sea level: the λ⁻⁴ law seen through the sRGB primaries.
-pub const RAYLEIGH: DVec3 = dvec3(6.6e-3, 12.3e-3, 28.0e-3);
+pub const RAYLEIGH: DVec3 = dvec3(6.4e-3, 12.7e-3, 29.8e-3);
 /// Height over which the molecules thin by a factor of e.
 pub const RAYLEIGH_SCALE_KM: f64 = 8.0;
 /// Extinction by aerosols at sea level: an optical depth of 0.1 at 500 nm, with an Ångström exponent of 1.14.
@@ -17,7 +19,7 @@ pub const MIE_SCALE_KM: f64 = 1.5;
 /// The share of the aerosols' extinction that is scattering.
 pub const MIE_ALBEDO: f64 = 0.95;
 /// Absorption by ozone at its peak, for a column of 0.3 atm-cm.
-pub const OZONE: DVec3 = dvec3(2.45e-3, 1.75e-3, 0.1e-3);
+pub const OZONE: DVec3 = dvec3(2.2e-3, 1.75e-3, 0.1e-3);
 /// Height of the ozone's peak.
 pub const OZONE_PEAK_KM: f64 = 25.0;
 /// Distance from the peak at which the ozone has fallen, linearly, to nothing.
@@ -29,20 +31,30 @@ pub const SUN_LUX: f64 = 133_000.0;
 
 /// The share of the direct beam that reaches sea level from a Sun this high. Below the horizon it is the horizon's.
 pub fn transmittance(elevation_deg: f64) -> DVec3 {
+    const INTERVALS: usize = 128;
+    // The reciprocal of the depth is nearly linear in the elevation. Rows crowd towards the horizon, where it bends.
+    static THINNESS: LazyLock<[DVec3; INTERVALS + 1]> = LazyLock::new(|| {
+        std::array::from_fn(|row| optical_depth(90.0 * (row as f64 / INTERVALS as f64).powi(2)).recip())
+    });
+    let position = (elevation_deg.clamp(0.0, 90.0) / 90.0).sqrt() * INTERVALS as f64;
+    let row = (position as usize).min(INTERVALS - 1);
+    (-THINNESS[row].lerp(THINNESS[row + 1], position - row as f64).recip()).exp()
+}
+
+fn optical_depth(elevation_deg: f64) -> DVec3 {
     const STEPS: u32 = 128;
     let (ground, top) = (super::EARTH_RADIUS_KM, super::EARTH_RADIUS_KM + TOP_KM);
-    let rise = ground * elevation_deg.max(0.0).to_radians().sin();
+    let rise = ground * elevation_deg.to_radians().sin();
     let length = (rise * rise + top * top - ground * ground).sqrt() - rise;
     // Steps grow with the square of their index, because the air is densest at the start.
-    let depth: DVec3 = (0..STEPS)
+    (0..STEPS)
         .map(|step| {
             let u = (f64::from(step) + 0.5) / f64::from(STEPS);
             let along = length * u * u;
             let height = (ground * ground + along * (2.0 * rise + along)).sqrt() - ground;
             extinction(height) * 2.0 * u * length / f64::from(STEPS)
         })
-        .sum();
-    (-depth).exp()
+        .sum()
 }
 
 fn extinction(height_km: f64) -> DVec3 {

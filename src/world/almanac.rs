@@ -48,6 +48,21 @@ pub enum DayEvent {
 }
 
 impl DayEvent {
+    /// Every kind, with the Sun's in the order of an ordinary day.
+    pub const ALL: [Self; 11] = [
+        Self::AstronomicalDawn,
+        Self::NauticalDawn,
+        Self::CivilDawn,
+        Self::Sunrise,
+        Self::Noon,
+        Self::Sunset,
+        Self::CivilDusk,
+        Self::NauticalDusk,
+        Self::AstronomicalDusk,
+        Self::Moonrise,
+        Self::Moonset,
+    ];
+
     /// Its name in `daylit almanac`, such as `civil_dawn`.
     pub fn name(self) -> &'static str {
         match self {
@@ -102,6 +117,12 @@ pub struct Day {
 }
 
 impl Day {
+    /// The daylight to the nearest minute, as in `14 h 05 min`.
+    pub fn length(&self) -> String {
+        let minutes = (self.daylight_s + 30) / 60;
+        format!("{} h {:02} min", minutes / 60, minutes % 60)
+    }
+
     /// When an event occurs: never, once or twice.
     pub fn times(&self, event: DayEvent) -> impl Iterator<Item = DateTime<Utc>> {
         self.events.iter().filter(move |(kind, _)| *kind == event).map(|(_, time)| *time)

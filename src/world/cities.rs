@@ -1,5 +1,7 @@
 //! The built-in list of cities, from GeoNames.
 
+use std::iter;
+
 use super::{
     LatLon, Zone,
     suggest::{did_you_mean, fold},
@@ -44,6 +46,11 @@ impl City {
         })
     }
 
+    /// The city whose line starts at this byte of [`CITIES`].
+    fn at_line(start: usize) -> Option<Self> {
+        Self::read(CITIES[start..].lines().next()?)
+    }
+
     /// The zone that its clocks keep.
     pub fn zone(&self) -> Zone {
         ZONES.lines().nth(self.zone).and_then(|name| name.parse().ok()).unwrap_or_else(|| Zone::containing(self.at))
@@ -74,46 +81,84 @@ pub fn cities() -> impl Iterator<Item = City> {
 /// The city at exactly this point.
 pub(super) fn city_at(point: LatLon) -> Option<City> {
     let found = CITIES.find(&format!("\t{}\t{}\t", point.lat, point.lon))?;
-    let start = CITIES[..found].rfind('\n').map_or(0, |newline| newline + 1);
-    City::read(CITIES[start..].lines().next()?)
+    City::at_line(CITIES[..found].rfind('\n').map_or(0, |newline| newline + 1))
 }
 
 fn same(a: &str, b: &str) -> bool {
     fold(a).eq(fold(b))
 }
 
-fn names(line: &'static str) -> impl Iterator<Item = &'static str> {
-    line.split_once('\t').map_or(line, |(names, _)| names).split('|')
+/// One name of one city.
+#[derive(Clone, Copy)]
+struct Name {
+    /// Where in [`CITIES`] it starts.
+    at: usize,
+    /// Where its line does.
+    line: usize,
 }
 
-/// The cities that match `NAME[, STATE][, COUNTRY]`, most populous first. With `partial`, the name may be unfinished.
-pub(super) fn matching(text: &str, partial: bool) -> impl Iterator<Item = City> {
+impl Name {
+    /// Every name in order. The separators are found many bytes at a time, and no text is read between them.
+    fn all() -> impl Iterator<Item = Self> {
+        let separators = memchr::memchr2_iter(b'|', b'\n', CITIES.trim_end().as_bytes());
+        let mut line = 0;
+        iter::once(Self { at: 0, line }).chain(separators.map(move |separator| {
+            if CITIES.as_bytes()[separator] == b'\n' {
+                line = separator + 1;
+            }
+            Self { at: separator + 1, line }
+        }))
+    }
+
+    fn text(self) -> &'static str {
+        CITIES[self.at..].split(['|', '\t']).next().unwrap_or_default()
+    }
+
+    /// A quick test that is false for most names: whether its first byte could fold to this letter.
+    fn may_start_with(self, letter: char) -> bool {
+        let byte = CITIES.as_bytes()[self.at];
+        !byte.is_ascii_alphabetic() || char::from(byte.to_ascii_lowercase()) == letter
+    }
+}
+
+/// What a typed name has to be.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fit {
+    /// Any of a city's names.
+    Whole,
+    /// The start of its usual name.
+    StartOfUsual,
+    /// The start of any of them.
+    Start,
+}
+
+/// The cities that match `NAME[, STATE][, COUNTRY]`, most populous first.
+pub(super) fn matching(text: &str, fit: Fit) -> impl Iterator<Item = City> {
     let mut parts = text.split([',', '，', '、']);
     let typed: Vec<char> = fold(parts.next().unwrap_or(text)).collect();
     let regions = parts.filter(|region| !region.trim().is_empty());
-    let is_named = move |name: &str| {
-        // Most names differ in a plain first letter, which is much quicker to see than to fold.
-        let differs =
-            |(byte, &c): (u8, &char)| byte.is_ascii_alphabetic() && char::from(byte.to_ascii_lowercase()) != c;
-        if name.bytes().next().zip(typed.first()).is_none_or(differs) {
-            return false;
-        }
-        let mut letters = fold(name);
-        typed.iter().all(|&c| letters.next() == Some(c)) && (partial || letters.next().is_none())
+    let fits = move |name: &Name| {
+        typed.first().is_some_and(|&letter| name.may_start_with(letter))
+            && (fit != Fit::StartOfUsual || name.at == name.line)
+            && {
+                let mut letters = fold(name.text());
+                typed.iter().all(|&letter| letters.next() == Some(letter))
+                    && (fit != Fit::Whole || letters.next().is_none())
+            }
     };
-    let named = CITIES.lines().filter(move |line| names(line).any(&is_named)).filter_map(City::read);
+    let named = Name::all().filter(fits).filter_map(|name| City::at_line(name.line));
     named.filter(move |city| regions.clone().all(|region| city.lies_in(region)))
 }
 
 /// The most populous city that matches, or an error with near names.
 pub(super) fn find(text: &str) -> Result<City> {
+    let first = |text: &str| matching(text, Fit::Whole).next();
     // People also leave out the comma: `Paris France`.
-    let with_comma =
-        || text.rsplit_once(' ').and_then(|(name, region)| matching(&format!("{name},{region}"), false).next());
-    matching(text, false).next().or_else(with_comma).ok_or_else(|| {
-        let name = text.split(',').next().unwrap_or(text);
-        let candidates = CITIES.lines().flat_map(|line| names(line).map(move |name| (name, line)));
-        let remedy = did_you_mean(name, candidates, |line| City::read(line).map_or(String::new(), |city| city.label()))
+    let with_comma = || text.rsplit_once(' ').and_then(|(name, region)| first(&format!("{name},{region}")));
+    first(text).or_else(with_comma).ok_or_else(|| {
+        let typed = text.split(',').next().unwrap_or(text);
+        let label = |line| City::at_line(line).map_or(String::new(), |city| city.label());
+        let remedy = did_you_mean(typed, Name::all().map(|name| (name.text(), name.line)), label)
             .unwrap_or("give a larger city nearby, or coordinates as LAT,LON".into());
         invalid!("unknown city `{text}`; {remedy}")
     })

@@ -21,6 +21,7 @@ pub(super) const POLAR_RATIO: f64 = 1.0 - 1.0 / 298.257_223_563;
 /// let sydney = LatLon::new(-33.9, 151.2)?;
 /// assert_eq!("33.9S 151.2E".parse::<LatLon>()?, sydney);
 /// assert_eq!(sydney.to_string(), "-33.9,151.2");
+/// assert_eq!(format!("{sydney:#}"), "33.9°S 151.2°E");
 /// # Ok::<(), daylit::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -86,6 +87,12 @@ impl FromStr for LatLon {
 
 impl fmt::Display for LatLon {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{},{}", self.lat, self.lon)
+        if !f.alternate() {
+            return write!(f, "{},{}", self.lat, self.lon);
+        }
+        let scale = 10_f64.powi(f.precision().map_or(6, |decimals| decimals.min(12) as i32));
+        let [lat, lon] = [self.lat, self.lon].map(|degrees| (degrees * scale).round() / scale);
+        let (north, east) = (if lat < 0.0 { 'S' } else { 'N' }, if lon < 0.0 { 'W' } else { 'E' });
+        write!(f, "{}°{north} {}°{east}", lat.abs(), lon.abs())
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! The long series are evaluated only at knots on a fixed grid of dynamical time and interpolated between them. So
 //! nearby instants share nearly all of the work, and an instant has the same answer alone as in any series.
+//!
+//! This uses routines derived from SOFA's, unchanged, through the `sofars` crate. It is not itself software provided
+//! or endorsed by SOFA, whose terms are in `assets/licenses/sofa.txt`.
 
 use chrono::{DateTime, Utc};
 use glam::{DMat3, DVec3, FloatExt};
@@ -17,7 +20,7 @@ pub const SUN_RADIUS_KM: f64 = 696_000.0;
 pub const MOON_RADIUS_KM: f64 = 1737.4;
 pub(super) const LIGHT_KM_PER_DAY: f64 = 299_792.458 * DAY_S;
 
-/// Knot spacings. Interpolation then adds under 0.02″ to the Sun and 0.3″ to the Moon.
+/// Knot spacings. Interpolation then adds under 0.01″ to the Sun and 0.1″ to the Moon.
 const EARTH_KNOT_DAYS: f64 = 3.0;
 const MOON_KNOT_DAYS: f64 = 0.5;
 
@@ -79,9 +82,9 @@ impl Ephemerides {
         let earth = Motion::between(earth, share, EARTH_KNOT_DAYS);
         let ([(moon_0, equator_0), (moon_1, equator_1)], share) = self.moon.around(tt / MOON_KNOT_DAYS, |knot| {
             let tt = knot * MOON_KNOT_DAYS;
-            (Motion::from_sofa(eph::moon98(DJ00, tt)), Equator::at(tt))
+            (Motion::from_au(eph::moon98(DJ00, tt)), Equator::at(tt))
         });
-        let moon = Motion::between([moon_0, moon_1], share, MOON_KNOT_DAYS).retarded();
+        let moon = Motion::between([moon_0, moon_1], share, MOON_KNOT_DAYS).retarded() + moon_correction_km(tt);
         let equator = equator_0.lerp(&equator_1, share);
 
         let sidereal_angle = erst::era00(DJ00, ut1) + equator.equinox_to_origin;
@@ -91,7 +94,7 @@ impl Ephemerides {
         let path_share = 1.0 - moon.normalize().dot(earth.km_per_day) / LIGHT_KM_PER_DAY;
         Ephemeris {
             time,
-            sun_km: earth_from_stars * -earth.retarded(),
+            sun_km: earth_from_stars * earth.retarded().normalize() * -earth.km.length(),
             moon_km: moon_caster_km * path_share,
             world_from_earth: DMat3::from_rotation_x(-equator.obliquity) * equator_from_earth,
             earth_from_stars,
@@ -133,7 +136,7 @@ struct Motion {
 }
 
 impl Motion {
-    fn from_sofa([au, au_per_day]: [[f64; 3]; 2]) -> Self {
+    fn from_au([au, au_per_day]: [[f64; 3]; 2]) -> Self {
         Self { km: DVec3::from(au) * AU_KM, km_per_day: DVec3::from(au_per_day) * AU_KM }
     }
 
@@ -160,7 +163,22 @@ fn heliocentric_earth(tt: f64) -> Motion {
     const ORBIT_DAYS: f64 = 365.256_363;
     let orbits_beyond = ((tt.abs() - REACH_DAYS) / ORBIT_DAYS).ceil().max(0.0);
     let within = (tt - (orbits_beyond * ORBIT_DAYS).copysign(tt)).clamp(-REACH_DAYS, REACH_DAYS);
-    Motion::from_sofa(eph::epv00(DJ00, within).unwrap_or_default().0)
+    Motion::from_au(eph::epv00(DJ00, within).unwrap_or_default().0)
+}
+
+/// What JPL's DE440 has that SOFA's short theory of the Moon leaves out: up to 18″.
+fn moon_correction_km(tt: f64) -> DVec3 {
+    const ROWS: &[[u8; 3]] = include_bytes!("../../assets/moon.bin").as_chunks().0;
+    const FIRST_TT: f64 = -36_540.0;
+    const STEP_DAYS: f64 = 1.5;
+    const UNIT_KM: f64 = 0.4;
+    let index = (tt - FIRST_TT) / STEP_DAYS;
+    let rows = (index as usize).checked_sub(1).and_then(|first| ROWS.get(first..)?.first_chunk());
+    rows.map_or(DVec3::ZERO, |rows: &[_; 4]| {
+        let [a, b, c, d] = rows.map(|row| DVec3::from(row.map(|byte| f64::from(byte as i8))) * UNIT_KM);
+        let knots = [(b, c - a), (c, d - b)].map(|(km, across)| Motion { km, km_per_day: across / (2.0 * STEP_DAYS) });
+        Motion::between(knots, index.fract(), STEP_DAYS).km
+    })
 }
 
 /// The true equator and equinox of date: IAU 2006 precession with IAU 2000B nutation.

@@ -1,11 +1,11 @@
 //! A point with, perhaps, a name.
 
-use std::{fmt, str::FromStr};
+use std::{collections::HashSet, fmt, str::FromStr};
 
 use super::{
     City, LatLon, Zone,
     angle::split_pair,
-    cities::{city_at, find, matching},
+    cities::{Fit, city_at, find, matching},
 };
 use crate::{Error, Result, error::invalid};
 
@@ -41,11 +41,12 @@ impl Place {
     }
 }
 
-/// Cities for a search box: those with just that name, then those that begin so, each most populous first.
+/// Cities for a search box: those with just that name, then those whose usual name begins so, then those with another
+/// name that does. Each group has its most populous first.
 pub fn search_cities(text: &str, limit: usize) -> Vec<Place> {
-    let exact: Vec<City> = matching(text, false).take(limit).collect();
-    let longer = matching(text, true).filter(|city| !exact.contains(city));
-    exact.iter().copied().chain(longer).take(limit).map(Place::from).collect()
+    let mut seen = HashSet::new();
+    let found = [Fit::Whole, Fit::StartOfUsual, Fit::Start].into_iter().flat_map(|fit| matching(text, fit));
+    found.map(Place::from).filter(|place| seen.insert(place.to_string())).take(limit).collect()
 }
 
 impl From<LatLon> for Place {
@@ -90,7 +91,11 @@ impl FromStr for Place {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.name {
-            Some(name) => write!(f, "{name} ({})", self.at),
+            Some(name) => {
+                write!(f, "{name} (")?;
+                self.at.fmt(f)?;
+                f.write_str(")")
+            }
             None => self.at.fmt(f),
         }
     }

@@ -68,7 +68,7 @@ impl TimeSpec {
     /// The calendar date meant, in `zone`.
     pub fn resolve_date(self, now: DateTime<Utc>, zone: Zone) -> Result<NaiveDate> {
         match self.0 {
-            Form::Date(date) | Form::Wall(date, _) if YEARS.contains(&date.year()) => Ok(date),
+            Form::Date(date) | Form::Wall(date, _) if YEARS.contains(&date.year()) => existing(date, zone),
             Form::Date(_) | Form::Wall(..) => Err(out_of_range(self)),
             _ => Ok(zone.local(self.resolve(now, zone)?).date_naive()),
         }
@@ -88,9 +88,7 @@ impl TimeSpec {
         let time = match self.0 {
             Form::AfterNow(span) => span.after(now, 1, zone).ok_or_else(|| out_of_range(self))?,
             Form::Instant(time) => time.to_utc(),
-            Form::Date(date) => Some(zone.start_of(date))
-                .filter(|&start| zone.local(start).date_naive() == date)
-                .ok_or_else(|| invalid!("{date} does not exist in {zone}, whose calendar skipped that day"))?,
+            Form::Date(date) => zone.start_of(existing(date, zone)?),
             Form::Wall(date, time) => match zone.instants(date.and_time(time)) {
                 MappedLocalTime::Single(time) => time.to_utc(),
                 MappedLocalTime::Ambiguous(first, second) => {
@@ -113,6 +111,12 @@ impl TimeSpec {
         }
         Ok(time)
     }
+}
+
+fn existing(date: NaiveDate, zone: Zone) -> Result<NaiveDate> {
+    zone.has_date(date)
+        .then_some(date)
+        .ok_or_else(|| invalid!("{date} does not exist in {zone}, which skipped that day"))
 }
 
 impl Default for TimeSpec {

@@ -63,6 +63,11 @@ impl Zone {
         self.nearest_instant(date.into())
     }
 
+    /// Whether the zone's calendar has a date. A few skipped one when they crossed the date line.
+    pub fn has_date(self, date: NaiveDate) -> bool {
+        self.local(self.start_of(date)).date_naive() == date
+    }
+
     /// The instants, none to two, at which the zone's clocks show `wall`.
     pub(super) fn instants(self, wall: NaiveDateTime) -> MappedLocalTime<DateTime<FixedOffset>> {
         match self.0 {

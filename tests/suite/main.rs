@@ -1,7 +1,11 @@
 //! daylit as its users meet it: the program, and the library's public API.
 
+mod astronomy;
 mod compare;
+mod games;
 mod images;
 mod markers;
+mod numbers;
 mod scenes;
+mod spellings;
 mod support;

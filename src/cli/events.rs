@@ -1,0 +1,93 @@
+//! `daylit events`
+
+use chrono::TimeDelta;
+
+use super::{
+    almanac::Whereabouts,
+    print,
+    rows::{Format, Record, append, stream},
+    scene_args::SceneArgs,
+};
+use crate::{
+    Result, machine,
+    world::{Event, EventKind, Span, TimeSpec, Zone, check_range, dynamical_time, events},
+};
+
+/// The range is searched in pieces of this length, side by side.
+const PIECE: TimeDelta = TimeDelta::days(366);
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  daylit events
+  daylit events --from 2024-01-01 --to 2030-01-01 --tz Europe/Madrid --format json")]
+pub(super) struct Args {
+    /// Start of the range [default: now]
+    #[arg(long, value_name = "TIME")]
+    from: Option<TimeSpec>,
+    /// End of the range, which is left out [default: a year after --from]
+    #[arg(long, value_name = "TIME")]
+    to: Option<TimeSpec>,
+    /// How to print the events
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    scene: SceneArgs<Whereabouts>,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<()> {
+        let scene = self.scene.load()?;
+        let (now, zone) = (machine::now(), scene.zone());
+        let from = self.from.unwrap_or(scene.time).resolve(now, zone)?;
+        let to = self.to.map_or_else(|| Span::from_months(12).add_to(from, 1, zone), |to| to.resolve_end(now, zone))?;
+        check_range(from, to)?;
+
+        if self.format == Format::Csv {
+            print(&Record::header(|record| fields(&Event { time: from, kind: EventKind::Equinox }, zone, record)))?;
+        }
+        let edge = |piece: usize| (from + PIECE * piece as i32).min(to);
+        stream(((to - from).num_days() / PIECE.num_days()) as usize + 1, 1, |pieces, out| {
+            for event in events(edge(pieces.start), edge(pieces.end)) {
+                match self.format {
+                    Format::Text => line(&event, zone, out),
+                    format => Record::write(out, format, |record| fields(&event, zone, record)),
+                }
+            }
+        })
+    }
+}
+
+fn fields(event: &Event, zone: Zone, record: &mut Record) {
+    record.word("event", &event.name());
+    record.time("time", event.time, zone);
+    record.word("tt", &dynamical_time(event.time).format("%Y-%m-%dT%H:%M:%S%.3f"));
+    match event.eclipse() {
+        Some(eclipse) => {
+            record.word("type", &eclipse.kind.name());
+            record.number("magnitude", eclipse.magnitude, 4);
+        }
+        None => ["type", "magnitude"].into_iter().for_each(|name| record.blank(name)),
+    }
+    match event.kind {
+        EventKind::SolarEclipse(eclipse) => {
+            record.number("gamma", eclipse.gamma, 4);
+            record.number("lat", eclipse.at.lat, 2);
+            record.number("lon", eclipse.at.lon, 2);
+        }
+        _ => ["gamma", "lat", "lon"].into_iter().for_each(|name| record.blank(name)),
+    }
+}
+
+fn line(event: &Event, zone: Zone, out: &mut String) {
+    append!(
+        out,
+        "{} {:<5} {event}",
+        zone.local(event.time).format("%a %Y-%m-%d %H:%M:%S"),
+        zone.abbreviation(event.time)
+    );
+    if let Some(eclipse) = event.eclipse() {
+        let place = if matches!(event.kind, EventKind::SolarEclipse(_)) { "greatest at" } else { "overhead at" };
+        append!(out, ", magnitude {:.3}, {place} {:#.1}", eclipse.magnitude, eclipse.at);
+    }
+    out.push('\n');
+}
