@@ -12,6 +12,8 @@ mod machine;
 #[cfg(feature = "app")]
 pub mod media;
 #[cfg(feature = "app")]
+pub mod render;
+#[cfg(feature = "app")]
 pub mod scene;
 pub mod world;
 

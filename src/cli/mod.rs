@@ -2,13 +2,15 @@
 
 mod almanac;
 mod compare;
+mod draw_args;
 mod events;
+mod render;
 mod rows;
 mod scene;
 mod scene_args;
 mod sun;
 
-use crate::{Error, Result};
+use crate::{Error, Result, render::Gpu};
 use clap::{Parser, Subcommand};
 use std::{
     io::{self, ErrorKind, Write},
@@ -25,10 +27,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Draw one frame to a file, with no display
+    Render(render::Args),
     /// Measure how two frames, or two folders of frames, differ
     Compare(compare::Args),
     /// Print the effective scene as TOML
     Scene(scene::Args),
+    /// List the graphics adapters, best first
+    Adapters,
     /// Print the Sun's direction and colour, at one time or as a series
     Sun(sun::Args),
     /// Print or plot a place's sunrises, twilights and Moon times
@@ -39,6 +45,7 @@ enum Command {
 
 /// Runs the program. The status is 0 for success, 1 for frames that differ and 2 for an error.
 pub fn run() -> ExitCode {
+    quiet_drivers();
     match dispatch(Cli::parse()) {
         Ok(status) => status,
         // The reader has seen enough, as with `| head`.
@@ -50,9 +57,19 @@ pub fn run() -> ExitCode {
     }
 }
 
+/// Mesa looks for a Wayland socket even with no window, and complains when there is no folder to look in.
+fn quiet_drivers() {
+    if std::env::var_os("XDG_RUNTIME_DIR").is_none_or(|folder| folder.is_empty()) {
+        // SAFETY: no other thread has started yet.
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
+}
+
 fn dispatch(cli: Cli) -> Result<ExitCode> {
     match cli.command {
         Command::Compare(args) => return args.run(),
+        Command::Render(args) => args.run()?,
+        Command::Adapters => print(&(Gpu::adapters()?.join("\n") + "\n"))?,
         Command::Scene(args) => args.run()?,
         Command::Sun(args) => args.run()?,
         Command::Almanac(args) => args.run()?,

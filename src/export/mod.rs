@@ -3,7 +3,9 @@
 mod chart;
 mod compare;
 pub(crate) mod report;
+mod still;
 pub(crate) mod verdict;
 
 pub use chart::plot_daylight;
 pub use compare::{Comparison, compare};
+pub use still::{read_pixels, save_still};

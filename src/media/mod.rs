@@ -5,10 +5,12 @@ mod decode;
 mod encode;
 mod halve;
 mod image;
+mod map;
 mod markers;
 
 pub use self::image::Image;
 pub use atomic_file::AtomicFile;
 pub use decode::{decode, decode_map, dimensions, png_text};
 pub use encode::{StillFormat, StillWriter};
+pub(crate) use map::{MapKind, MapSource, Mipmap};
 pub use markers::{Annotations, Marker, Position, Route, Style, Symbol};

@@ -18,6 +18,7 @@ pub use frame::Frame;
 pub use keys::{Form, Key};
 pub use layers::{Layer, Layers};
 pub use options::Scene;
+pub(crate) use projection::ROBINSON;
 pub use storage::{METADATA_KEY, Settings};
 pub use value::{Heading, Pair, Size};
 

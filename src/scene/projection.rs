@@ -9,7 +9,7 @@ use std::f64::consts::{FRAC_PI_2, PI, SQRT_2};
 
 /// Robinson's table: the length of each fifth parallel and its distance from the equator.
 #[rustfmt::skip]
-const ROBINSON: [[f64; 2]; 19] = [
+pub(crate) const ROBINSON: [[f64; 2]; 19] = [
     [1.0000, 0.0000], [0.9986, 0.0620], [0.9954, 0.1240], [0.9900, 0.1860], [0.9822, 0.2480],
     [0.9730, 0.3100], [0.9600, 0.3720], [0.9427, 0.4340], [0.9216, 0.4958], [0.8962, 0.5571],
     [0.8679, 0.6176], [0.8350, 0.6769], [0.7986, 0.7346], [0.7597, 0.7903], [0.7186, 0.8435],

@@ -40,7 +40,7 @@ fn black_body_uv(kelvin: f64) -> DVec2 {
 }
 
 /// A black body's colour in linear sRGB, with its largest channel 1.
-pub(super) fn black_body(kelvin: f64) -> DVec3 {
+pub(crate) fn black_body(kelvin: f64) -> DVec3 {
     let [u, v] = black_body_uv(kelvin).to_array();
     tint(XYZ_FROM_RGB.inverse() * DVec3::new(3.0 * u, 2.0 * v, 4.0 - u - 10.0 * v))
 }

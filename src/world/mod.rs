@@ -44,6 +44,8 @@ mod zone;
 pub use almanac::{Almanac, Day, DayEvent, SUNRISE_DEG, SunState};
 pub use angle::{parse_latitude, parse_longitude};
 pub use cities::{City, cities};
+#[cfg(feature = "app")]
+pub(crate) use color::black_body;
 pub use color::{linear_to_srgb, srgb_to_linear};
 pub use coords::{EARTH_RADIUS_KM, LatLon};
 pub use day_cycle::{Clock, DayCycle, GameClock, Tick};

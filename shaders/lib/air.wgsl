@@ -1,0 +1,87 @@
+// The medium: molecules, aerosols and ozone. The tables and the path tracer share it.
+//
+// Radiance is in units of a white surface facing the Sun above the air, and phase functions have a mean of 1.
+// So a beam of strength 1 adds `scattering * phase / 4` to a ray in each kilometre.
+
+// `world::air`, with coefficients per kilometre.
+struct Air {
+    rayleigh: vec3f,
+    rayleigh_scale: f32,
+    mie: vec3f,
+    mie_scale: f32,
+    ozone: vec3f,
+    ozone_peak: f32,
+    ozone_half_width: f32,
+    mie_albedo: f32,
+    top: f32,
+}
+
+struct Medium {
+    rayleigh: vec3f,
+    mie: vec3f,
+    extinction: vec3f,
+}
+
+const CLOUD_HEIGHT = 6.0;
+// The ground under the sky view, and the observer's height above it.
+const MEADOW = vec3f(0.085, 0.11, 0.06);
+const EYE_HEIGHT = 0.02;
+// Aerosols scatter in two Henyey-Greenstein lobes, forward and back.
+const MIE_LOBES = vec2f(0.75, -0.5);
+const MIE_SHARES = vec2f(0.97, 0.03);
+
+fn medium_at(air: Air, height: f32) -> Medium {
+    let rayleigh = air.rayleigh * exp(-height / air.rayleigh_scale);
+    let mie = air.mie * exp(-height / air.mie_scale);
+    let ozone = air.ozone * max(1.0 - abs(height - air.ozone_peak) / air.ozone_half_width, 0.0);
+    return Medium(rayleigh, mie * air.mie_albedo, rayleigh + mie + ozone + 1e-12);
+}
+
+fn rayleigh_phase(cosine: f32) -> f32 {
+    return 0.75 * (1.0 + cosine * cosine);
+}
+
+fn mie_phase(cosine: f32) -> f32 {
+    let base = 1.0 + MIE_LOBES * (MIE_LOBES - 2.0 * cosine);
+    return dot(MIE_SHARES, (1.0 - MIE_LOBES * MIE_LOBES) / (base * sqrt(base)));
+}
+
+// The share of the ground's light that the air sends back down, by the two-stream approximation.
+fn spherical_albedo(air: Air) -> vec3f {
+    let depth = air.rayleigh * air.rayleigh_scale + air.mie * air.mie_scale * (1.0 - dot(MIE_SHARES, MIE_LOBES));
+    return 1.0 - 1.0 / (1.0 + 0.85 * depth);
+}
+
+// The middle and the length of one of `count` steps from `near` to `far`, over which the ray only falls or only
+// rises. Steps are shortest at the low end, where the air is densest.
+fn step_along(ray: Ray, near: f32, far: f32, index: u32, count: u32) -> vec2f {
+    let along = (f32(index) + 0.5) / f32(count);
+    let falling = rise(ray) + 0.5 * (near + far) < 0.0;
+    let from_low = select(along, 1.0 - along, falling);
+    let offset = (far - near) * from_low * from_low;
+    return vec2f(select(near + offset, far - offset, falling), (far - near) * 2.0 * from_low / f32(count));
+}
+
+// As `step_along`, for `count` steps to `turn` and as many again from there to `end`.
+fn step_through(ray: Ray, turn: f32, end: f32, index: u32, count: u32) -> vec2f {
+    let second = index >= count;
+    return step_along(ray, select(0.0, turn, second), select(turn, end, second), index - select(0u, count, second), count);
+}
+
+// Where to divide a ray for `step_through`: at its lowest point or, if that is an end, near that end.
+fn turning_point(ray: Ray, end: f32) -> f32 {
+    let lowest = -rise(ray);
+    return select(select(lowest, 0.9 * end, lowest >= end), 0.1 * end, lowest <= 0.0);
+}
+
+// The optical depth from the ray's start to space, for a ray that misses the ground.
+fn depth_to_space(air: Air, ray: Ray, count: u32) -> vec3f {
+    let end = max(crossings(ray, air.top).y, 0.0);
+    let turn = turning_point(ray, end);
+    var depth = vec3f(0.0);
+    for (var index = 0u; index < 2u * count; index++) {
+        let step = step_through(ray, turn, end, index, count);
+        depth += medium_at(air, max(height_at(ray, step.x), 0.0)).extinction * step.y;
+    }
+    return depth;
+}

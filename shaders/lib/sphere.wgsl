@@ -1,0 +1,62 @@
+// Rays about the Earth. Lengths are in kilometres.
+
+const PI = 3.14159265;
+const RADIUS = 6371.0;
+
+// The start is a direction and a height, because f32 holds a position near the ground only to half a metre.
+struct Ray {
+    up: vec3f,
+    height: f32,
+    direction: vec3f,
+}
+
+fn square(x: f32) -> f32 {
+    return x * x;
+}
+
+// The other leg of a right triangle whose hypotenuse is 1.
+fn leg(x: f32) -> f32 {
+    return sqrt(max((1.0 - x) * (1.0 + x), 0.0));
+}
+
+// How far the ray's start is past its point nearest to the Earth's centre.
+fn rise(ray: Ray) -> f32 {
+    return (RADIUS + ray.height) * dot(ray.up, ray.direction);
+}
+
+fn height_at(ray: Ray, t: f32) -> f32 {
+    let excess = ray.height * (2.0 * RADIUS + ray.height) + t * (2.0 * rise(ray) + t); // r² - R²
+    return excess / (sqrt(max(RADIUS * RADIUS + excess, 0.0)) + RADIUS);
+}
+
+fn advance(ray: Ray, t: f32) -> Ray {
+    let up = normalize(ray.up * (RADIUS + ray.height) + ray.direction * t);
+    return Ray(up, max(height_at(ray, t), 0.0), ray.direction);
+}
+
+// The distances to where the ray's line enters and leaves the shell at a height. Both are -1 if it passes above.
+fn crossings(ray: Ray, height: f32) -> vec2f {
+    let half_chord2 = square(rise(ray)) + (height - ray.height) * (2.0 * RADIUS + height + ray.height);
+    return select(vec2f(-1.0), vec2f(-1.0, 1.0) * sqrt(max(half_chord2, 0.0)) - rise(ray), half_chord2 >= 0.0);
+}
+
+fn hits_ground(ray: Ray) -> bool {
+    return rise(ray) < 0.0 && crossings(ray, 0.0).y >= 0.0;
+}
+
+// The cosine of the horizon's zenith angle from a height.
+fn horizon_cosine(height: f32) -> f32 {
+    return -sqrt(height * (2.0 * RADIUS + height)) / (RADIUS + height);
+}
+
+// A unit vector in the x-z plane with this cosine from z.
+fn leaning(cosine: f32) -> vec3f {
+    return vec3f(leg(cosine), 0.0, cosine);
+}
+
+// Where a unit vector lies on an equirectangular map. `atan2` is exact on more drivers than `asin` is.
+fn map_uv(point: vec3f) -> vec2f {
+    let from_axis = max(length(point.xy), 1e-9);
+    let x = select(point.x, 1e-12, point.x == 0.0);
+    return vec2f(0.5 + atan2(point.y, x) / (2.0 * PI), 0.5 - atan2(point.z, from_axis) / PI);
+}

@@ -1,0 +1,93 @@
+// Builds the tables that depend on the air alone. They are built once and kept in `assets/air`.
+
+@group(1) @binding(0) var table: texture_storage_2d<rgba16float, write>;
+
+fn coordinates(id: vec2u) -> vec2f {
+    return vec2f(id) / vec2f(textureDimensions(table) - 1u);
+}
+
+@compute @workgroup_size(8, 8)
+fn depth(@builtin(global_invocation_id) id: vec3u) {
+    let at = coordinates(id.xy) * coordinates(id.xy);
+    let height = at.y * u.air.top;
+    let ray = Ray(UP, height, leaning(mix(horizon_cosine(height), 1.0, at.x)));
+    textureStore(table, id.xy, vec4f(depth_to_space(u.air, ray, 128u), 1.0));
+}
+
+// Nothing comes up from black ground, so the net flux there is the sky's.
+fn sky_on_ground(cos_sun: f32) -> vec3f {
+    return max(4.0 * skylight_at(0.0, cos_sun, OVER_BLACK).z, vec3f(0.0));
+}
+
+fn ground_radiance(over: u32, up: vec3f, to_sun: vec3f) -> vec3f {
+    let albedo = select(select(vec3f(0.0), EARTH_ALBEDO, over == OVER_EARTH), MEADOW, over == OVER_MEADOW);
+    let cos_sun = dot(up, to_sun);
+    let light = beam_at(up, 0.0, to_sun) * max(cos_sun, 0.0) + sky_on_ground(cos_sun);
+    return albedo * light / (1.0 - spherical_albedo(u.air) * albedo);
+}
+
+// One more order of scattering, from the last table. Each invocation writes the six moments of one point.
+@compute @workgroup_size(8, 8)
+fn skylight(@builtin(global_invocation_id) id: vec3u) {
+    const RINGS = 10u; // above the horizon, and as many below
+    const SPOKES = 8u; // on one side of the Sun's plane
+    let rows = u32(SKYLIGHT_ROWS);
+    let over = id.y / rows;
+    let height = square(f32(id.y % rows) / (SKYLIGHT_ROWS - 1.0)) * u.air.top;
+    let to_sun = leaning(sun_cosine(coordinates(id.xy).x));
+    let horizon = horizon_cosine(height);
+    var moments: array<vec3f, 6>;
+    for (var index = 0u; index < 2u * RINGS * SPOKES; index++) {
+        // Rings crowd towards the horizon, where the light changes fastest.
+        let is_ground = index >= RINGS * SPOKES;
+        let ring = (f32(index / SPOKES % RINGS) + 0.5) / f32(RINGS);
+        let span = select(1.0, -1.0, is_ground) - horizon;
+        let z = horizon + span * ring * ring;
+        let azimuth = (f32(index % SPOKES) + 0.5) * PI / f32(SPOKES);
+        let d = vec3f(vec2f(cos(azimuth), sin(azimuth)) * leg(z), z);
+        let ray = Ray(UP, height, d);
+        let end = max(select(crossings(ray, u.air.top).y, crossings(ray, 0.0).x, is_ground), 0.0);
+        let haze = march(Path(ray, turning_point(ray, end), end, to_sun, over), 12u);
+        let ground = haze.through * ground_radiance(over, advance(ray, end).up, to_sun) * f32(is_ground);
+        let light = (haze.light + ground) * abs(span) * ring / f32(RINGS * SPOKES);
+        moments[0] += light * d.x;
+        moments[1] += light * d.z;
+        moments[2] += light * d.x * d.x;
+        moments[3] += light * d.y * d.y;
+        moments[4] += light * d.z * d.z;
+        moments[5] += light * d.x * d.z;
+    }
+    for (var moment = 0u; moment < 6u; moment++) {
+        let texel = vec2u(id.x, (6u * over + moment) * rows + id.y % rows);
+        textureStore(table, texel, vec4f(moments[moment] / twilight_envelope(to_sun.z), 1.0));
+    }
+}
+
+@compute @workgroup_size(8, 8)
+fn daylight(@builtin(global_invocation_id) id: vec3u) {
+    let cosine = sun_cosine(coordinates(id.xy).x);
+    let row = i32(id.y);
+    var value = beam_at(UP, 0.0, leaning(cosine));
+    if row == SKY_ON_GROUND {
+        value = sky_on_ground(cosine);
+    } else if row == LIGHT_ON_CLOUD {
+        // The irradiance of a radiance known to second order (Ramamoorthi and Hanrahan 2001), then what returns.
+        let sky = skylight_at(CLOUD_HEIGHT, cosine, OVER_EARTH);
+        let diffuse = 0.375 * (sky.xx + sky.yy + sky.zz) + 2.0 * sky.z + 1.875 * sky.zz;
+        let beam = beam_at(UP, CLOUD_HEIGHT, leaning(cosine)) * cloud_cosine(cosine);
+        value = (beam + max(diffuse, vec3f(0.0))) / (1.0 - 0.25 * spherical_albedo(u.air));
+    } else if row >= SEEN_OF_GROUND {
+        // The scattered share is what a lit ground adds to the haze, for each unit of its radiance.
+        let low = Ray(UP, 0.0, -leaning(max(cosine, 0.0)));
+        var path = path_from_space(low, true, UP);
+        if row == SEEN_OF_CLOUD {
+            path.end = path.turn;
+        }
+        let over_black = march(path, 32u);
+        path.over = OVER_EARTH;
+        value = over_black.through + (march(path, 32u).light - over_black.light) / ground_radiance(OVER_EARTH, UP, UP);
+    }
+    if row <= SEEN_OF_CLOUD {
+        textureStore(table, id.xy, vec4f(value * DAYLIGHT_SCALE, 1.0));
+    }
+}

@@ -1,0 +1,11 @@
+// The compute pipeline: the same shading, with no mesh.
+
+@group(1) @binding(1) var picture: texture_storage_2d<rgba8unorm, write>;
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let pixel = u.first_pixel + vec2f(id.xy) + 0.5;
+    if all(pixel < u.tile_size) {
+        textureStore(picture, vec2u(pixel), shade(u.tile_origin + pixel));
+    }
+}

@@ -1,0 +1,23 @@
+// Stars, as small Gaussian spots added to the finished picture.
+
+override LINEAR: bool = false;
+
+struct Corner {
+    @builtin(position) position: vec4f,
+    // The centre in the target's pixels, then the spot's standard deviation.
+    @location(0) @interpolate(flat, either) spot: vec3f,
+    @location(1) @interpolate(flat, either) light: vec3f,
+}
+
+@vertex
+fn vertex(@location(0) clip: vec2f, @location(1) spot: vec3f, @location(2) light: vec3f) -> Corner {
+    return Corner(vec4f(clip, 0.0, 1.0), spot, light);
+}
+
+@fragment
+fn fragment(corner: Corner) -> @location(0) vec4f {
+    let offset = (corner.position.xy - corner.spot.xy) / corner.spot.z;
+    // It reaches nothing at three deviations, just inside the quad.
+    let light = corner.light * max(exp(-0.5 * dot(offset, offset)) - 0.012, 0.0);
+    return vec4f(select(srgb_from_linear(tone_curve(light)), light, LINEAR), 0.0);
+}

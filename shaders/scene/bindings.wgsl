@@ -1,0 +1,102 @@
+// What every pass is given. Directions are in the world frame.
+
+const GLOBE = 0u;
+const MAP = 1u;
+const SKY = 2u;
+
+// A layer that is off is compiled away.
+override VIEW: u32 = GLOBE;
+override PROJECTION: u32 = 0u;
+override NATURAL: bool = false;
+override ATMOSPHERE: bool = false;
+override CLOUDS: bool = false;
+override LIGHTS: bool = false;
+override GLINT: bool = false;
+override RELIEF: bool = false;
+override ECLIPSE: bool = false;
+override MOON: bool = false;
+override SUN: bool = false;
+// Whether `power` is other than 1.
+override SHAPED: bool = false;
+// Whether the target takes linear light instead of sRGB.
+override LINEAR: bool = false;
+
+// The Sun or the Moon as the camera sees it.
+struct Disc {
+    direction: vec3f,
+    sine_radius: f32,
+    // Refraction flattens a disc by this factor along `up`.
+    up: vec3f,
+    flattening: f32,
+}
+
+struct Uniforms {
+    air: Air,
+    // The model matrix: it turns and tilts the Earth.
+    world_from_earth: mat3x3f,
+    world_from_camera: mat3x3f,
+    world_from_moon: mat3x3f,
+
+    to_sun: vec3f,
+    power: f32,
+    light_color: vec3f,
+    exposure: f32,
+    ambient: vec3f,
+    // How much the sky view's eye has opened. It scales the Sun.
+    adaptation: f32,
+    // The Sun's colour for the air and the discs.
+    sun_color: vec3f,
+    night_map_is_grey: f32,
+
+    // The observer's up in the sky view.
+    zenith: vec3f,
+    // The globe's camera from the Earth's centre, in Earth radii.
+    distance: f32,
+    // The pixel at the plane's origin, pixels per unit of the plane, and half the size of a map.
+    origin: vec2f,
+    scale: vec2f,
+    extent: vec2f,
+    // Where the target's first pixel is in the frame, and the target's size.
+    tile_origin: vec2f,
+    tile_size: vec2f,
+    // The first pixel of the target to be shaded.
+    first_pixel: vec2f,
+    // The centre and the radius of a circle, in the target, that holds everything to be shaded.
+    outline: vec3f,
+    // How many paths each pixel has had.
+    sample: u32,
+    // The mip level of the day, terrain, cloud and night maps at which a texel is one radian.
+    map_levels: vec4f,
+
+    sun: Disc,
+    moon: Disc,
+    glare: vec3f,
+    moon_is_in_front: f32,
+    // From the Earth's centre, with their radii, in kilometres.
+    sun_km: vec4f,
+    moon_km: vec4f,
+    robinson: Parallels,
+}
+
+@group(0) @binding(0) var<uniform> u: Uniforms;
+@group(0) @binding(1) var map_sampler: sampler;
+@group(0) @binding(2) var table_sampler: sampler;
+@group(0) @binding(3) var day_map: texture_2d<f32>;
+@group(0) @binding(4) var terrain_map: texture_2d<f32>;
+@group(0) @binding(5) var cloud_map: texture_2d<f32>;
+@group(0) @binding(6) var night_map: texture_2d<f32>;
+@group(0) @binding(7) var moon_map: texture_2d<f32>;
+@group(0) @binding(8) var depth_table: texture_2d<f32>;
+@group(0) @binding(9) var skylight_table: texture_2d<f32>;
+@group(0) @binding(10) var daylight_table: texture_2d<f32>;
+
+// The value to store for the light in a pixel of the frame.
+fn develop(light: vec3f, pixel: vec2f) -> vec4f {
+    let exposed = max(light * u.exposure, vec3f(0.0));
+    if LINEAR {
+        return vec4f(min(exposed / u.adaptation, vec3f(65504.0)), 1.0);
+    } else if NATURAL || ATMOSPHERE {
+        return vec4f(srgb_from_linear(tone_curve(exposed)) + dither(pixel), 1.0);
+    }
+    return vec4f(srgb_from_linear(min(exposed, vec3f(1.0))), 1.0);
+}

@@ -1,0 +1,70 @@
+// The Sun's and the Moon's discs.
+
+// Where a line of sight is on a disc, in its radii; far outside it on the opposite side of the sky.
+fn on_disc(disc: Disc, direction: vec3f) -> vec3f {
+    let along = dot(direction, disc.direction);
+    let offset = direction - disc.direction * along;
+    let rounded = offset + disc.up * dot(offset, disc.up) * (1.0 / disc.flattening - 1.0);
+    return select(vec3f(1e6), rounded / disc.sine_radius, along > 0.0);
+}
+
+// The share of a pixel on a disc. One smaller than a pixel is spread over a pixel's width, with the same total.
+fn disc_coverage(disc: Disc, radius: f32, angle: f32) -> f32 {
+    let pixel = angle / disc.sine_radius;
+    let drawn = max(1.0, pixel);
+    return saturate((drawn - radius) / pixel + 0.5) / (drawn * drawn + pixel * pixel / 12.0);
+}
+
+fn sun_disc(sight: Sight) -> vec3f {
+    if !SUN {
+        return vec3f(0.0);
+    }
+    let radius = length(on_disc(u.sun, sight.direction));
+    let limb = (1.0 - LIMB_DARKENING * (1.0 - leg(min(radius, 1.0)))) / (1.0 - LIMB_DARKENING / 3.0);
+    let resolved = mix(limb, 1.0, saturate(sight.angle / u.sun.sine_radius));
+    return u.sun_color * (u.adaptation * resolved * disc_coverage(u.sun, radius, sight.angle) / square(u.sun.sine_radius));
+}
+
+// The halo that a lens or an eye adds round the Sun, out to 24 of its radii.
+fn glare(sight: Sight) -> vec3f {
+    if !SUN || LINEAR {
+        return vec3f(0.0);
+    }
+    let radius = length(on_disc(u.sun, sight.direction));
+    return u.glare * square(saturate(1.0 - radius / 24.0)) / (1.0 + radius * radius);
+}
+
+// The Moon's radiance and, in alpha, the share of the pixel that it covers.
+fn moon_disc(sight: Sight) -> vec4f {
+    if !MOON {
+        return vec4f(0.0);
+    }
+    let offset = on_disc(u.moon, sight.direction);
+    let radius = length(offset);
+    let cos_view = leg(min(radius, 0.995));
+    let normal = normalize(offset / max(radius, 1.0) - u.moon.direction * cos_view);
+    let level = log2(sight.angle / u.moon.sine_radius * f32(textureDimensions(moon_map).x) / (2.0 * PI));
+    let albedo = square(textureSampleLevel(moon_map, map_sampler, map_uv(normal * u.world_from_moon), level).r);
+
+    let point = u.moon_km.xyz + normal * u.moon_km.w;
+    let sun = vec4f(u.sun_km.xyz - point, u.sun_km.w);
+    // Dust scatters by the Lommel-Seeliger law, which is why the full Moon looks flat.
+    let cos_sun = max(dot(normal, normalize(sun.xyz)), 0.0);
+    let dust = 2.0 * cos_sun / (cos_sun + cos_view);
+    // The air widens the Earth's shadow by a fiftieth, and bends red light into it.
+    let sunlight = max(vec3f(sunlight_past(sun, vec4f(-point, 1.02 * RADIUS), LIMB_DARKENING)), vec3f(0.2, 0.045, 0.015));
+    let earthshine = 0.008 * saturate(dot(normalize(point), normalize(sun.xyz)));
+    // An eye that has opened for the night still sees the Moon's markings.
+    let light = u.sun_color * vec3f(1.0, 0.97, 0.92) * (dust * sunlight + earthshine) * min(u.adaptation * 0.8, 4.0);
+    return vec4f(albedo * light, 1.0) * disc_coverage(u.moon, radius, sight.angle);
+}
+
+// A pixel's light, from that of the Earth and its air and the share of what lies behind them that gets through.
+fn with_heavens(sight: Sight, earth: vec3f, through: vec3f) -> vec3f {
+    if !(SUN || MOON) {
+        return earth;
+    }
+    let moon = moon_disc(sight);
+    let sun = sun_disc(sight) * through * (1.0 - moon.a);
+    return mix(earth + moon.rgb * through, earth * (1.0 - moon.a) + moon.rgb, u.moon_is_in_front) + sun + glare(sight);
+}

@@ -1,0 +1,106 @@
+// Light along a ray through the air, from the tables.
+
+// The share of light from space that reaches the ray's start along it.
+fn transmittance(ray: Ray) -> vec3f {
+    let cosine = dot(ray.up, ray.direction);
+    let size = vec2f(textureDimensions(depth_table));
+    let at = depth_coordinates(u.air, ray.height, cosine);
+    let uv = vec2f(texel_position(at.x, size.x), texel_position(at.y, size.y)) / size;
+    return exp(-textureSampleLevel(depth_table, table_sampler, uv, 0.0).rgb);
+}
+
+// The Sun's direct beam, which fades as the horizon crosses its disc.
+fn beam_at(up: vec3f, height: f32, to_sun: vec3f) -> vec3f {
+    return transmittance(Ray(up, height, to_sun)) * saturate((dot(up, to_sun) - horizon_cosine(height)) / 0.008 + 0.5);
+}
+
+fn skylight_at(height: f32, cos_sun: f32, over: u32) -> Skylight {
+    let size = vec2f(textureDimensions(skylight_table));
+    let row = f32(6u * over) * SKYLIGHT_ROWS + texel_position(sqrt(height / u.air.top), SKYLIGHT_ROWS);
+    let uv = vec2f(texel_position(sun_coordinate(cos_sun), size.x), row) / size;
+    let slice = vec2f(0.0, SKYLIGHT_ROWS / size.y);
+    let envelope = twilight_envelope(cos_sun);
+    return Skylight(
+        textureSampleLevel(skylight_table, table_sampler, uv, 0.0).rgb * envelope,
+        textureSampleLevel(skylight_table, table_sampler, uv + slice, 0.0).rgb * envelope,
+        textureSampleLevel(skylight_table, table_sampler, uv + 2.0 * slice, 0.0).rgb * envelope,
+        textureSampleLevel(skylight_table, table_sampler, uv + 3.0 * slice, 0.0).rgb * envelope,
+        textureSampleLevel(skylight_table, table_sampler, uv + 4.0 * slice, 0.0).rgb * envelope,
+        textureSampleLevel(skylight_table, table_sampler, uv + 5.0 * slice, 0.0).rgb * envelope,
+    );
+}
+
+const UP = vec3f(0.0, 0.0, 1.0);
+
+// A line of sight with a place to divide it and an end, and the light that it meets.
+struct Path {
+    ray: Ray,
+    turn: f32,
+    end: f32,
+    to_sun: vec3f,
+    over: u32,
+}
+
+struct Haze {
+    // What the air adds to the ray, in all and before `turn`.
+    light: vec3f,
+    light_before_turn: vec3f,
+    through: vec3f,
+}
+
+// Integrates sunlight and skylight along a path, in `count` steps to its turn and as many from there to its end.
+fn march(path: Path, count: u32) -> Haze {
+    let ray = path.ray;
+    let to_sun = path.to_sun;
+    let cos_scatter = dot(ray.direction, to_sun);
+    let phases = vec2f(rayleigh_phase(cos_scatter), mie_phase(cos_scatter)) / 4.0;
+    var haze = Haze(vec3f(0.0), vec3f(0.0), vec3f(1.0));
+    for (var index = 0u; index < 2u * count; index++) {
+        let step = step_through(ray, path.turn, path.end, index, count);
+        let at = advance(ray, step.x);
+        let medium = medium_at(u.air, at.height);
+        let cos_sun = dot(at.up, to_sun);
+        let z = dot(at.up, ray.direction);
+        let x = clamp((cos_scatter - z * cos_sun) / max(leg(cos_sun), 1e-3), -leg(z), leg(z));
+        let source = (medium.rayleigh * phases.x + medium.mie * phases.y) * beam_at(at.up, at.height, to_sun)
+            + scatter_skylight(medium, skylight_at(at.height, cos_sun, path.over), x, z);
+        let depth = medium.extinction * step.y;
+        let passed = exp(-depth);
+        // ∫ exp(-σ t) dt over the step, by its series where 1 - exp would lose every digit.
+        let length = step.y * select((1.0 - passed) / max(depth, vec3f(1e-9)), 1.0 - 0.5 * depth, depth < vec3f(0.01));
+        haze.light += haze.through * source * length;
+        haze.through *= passed;
+        haze.light_before_turn = select(haze.light_before_turn, haze.light, index < count);
+    }
+    return haze;
+}
+
+// From the top of the air to a point `low` on the line of sight, which is on the ground or nearest to it.
+// Light off the ground is left to the pixel, which knows the ground's colour.
+fn path_from_space(low: Ray, is_ground: bool, to_sun: vec3f) -> Path {
+    let back = Ray(low.up, low.height, -low.direction);
+    let length = max(crossings(back, u.air.top).y, 0.0);
+    let top = advance(back, length);
+    let ray = Ray(top.up, top.height, low.direction);
+    if is_ground {
+        return Path(ray, length - crossings(back, CLOUD_HEIGHT).y, length, to_sun, OVER_BLACK);
+    }
+    return Path(ray, length, 2.0 * length, to_sun, OVER_EARTH);
+}
+
+// The haze table is made for each frame. A view is symmetric about the plane of the Sun, so two numbers tell its
+// lines of sight apart. The columns are in two bands, so that ground and sky never blend:
+//
+//   View    Wide band                         Narrow band                 Rows
+//   globe   tan(half the ground's view angle) √height of a passing ray    the Sun's cosine, over its range in that ring
+//   map     one column                                                    the Sun's cosine
+//   sky     √angle above the horizon          √sine below the horizon     sin(half the azimuth from the Sun)
+const HAZE_SIZE = vec2f(96.0, 64.0);
+const WIDE_BAND = 64.0;
+
+// The least and greatest `dusk_warp` of the Sun's cosine, round the ring of the globe at this angle from the camera.
+fn ring_range(cos_ring: f32, sin_ring: f32) -> vec2f {
+    let cos_phase = dot(u.world_from_camera[0], u.to_sun);
+    let reach = max(sin_ring * leg(cos_phase), 1e-4);
+    return vec2f(dusk_warp(cos_ring * cos_phase - reach), dusk_warp(cos_ring * cos_phase + reach));
+}

@@ -1,0 +1,124 @@
+// The ground and the clouds. The real-time shaders and the path tracer share them.
+
+const CLOUD_ALBEDO = 0.86;
+// The slope at either end of the terrain map's range, and how much steeper it is drawn: mountains are far steeper
+// than the map's 15 km texels can tell.
+const STEEPEST = 0.1;
+const RELIEF_GAIN = 5.0;
+// The sea's mean square slope in a 9 m/s wind (Cox and Munk 1954).
+const SEA_ROUGHNESS = 0.05;
+const LIMB_DARKENING = 0.6;
+
+// A place on the maps.
+struct Spot {
+    up: vec3f,
+    east: vec3f,
+    north: vec3f,
+    uv: vec2f,
+    // The change in `uv` for one radian east and one north.
+    uv_per_radian: vec2f,
+    // The mip level for each map, as in `u.map_levels`.
+    levels: vec4f,
+}
+
+struct Ground {
+    albedo: vec3f,
+    // The normal's lean from the vertical.
+    tilt: vec3f,
+    water: f32,
+    glow: vec3f,
+}
+
+fn spot_at(up: vec3f, footprint: f32) -> Spot {
+    let on_earth = up * u.world_from_earth;
+    let per_parallel = inverseSqrt(max(dot(on_earth.xy, on_earth.xy), 1e-4));
+    let east = cross(u.world_from_earth[2], up) * per_parallel;
+    let uv_per_radian = vec2f(per_parallel / (2.0 * PI), -1.0 / PI);
+    return Spot(up, east, cross(up, east), map_uv(on_earth), uv_per_radian, u.map_levels + log2(footprint));
+}
+
+// Satellite maps are brightened for viewing, deserts most of all. This undoes that and leaves snow white.
+fn reflectance(shown: vec3f) -> vec3f {
+    return shown / (1.0 + 1.25 * (brightest(shown) - shown.b) + 0.2 * shown.b);
+}
+
+fn ground_at(spot: Spot) -> Ground {
+    if VIEW == SKY {
+        return Ground(MEADOW, vec3f(0.0), 0.0, vec3f(0.0));
+    }
+    var ground: Ground;
+    ground.albedo = linear_from_srgb(textureSampleLevel(day_map, map_sampler, spot.uv, spot.levels.x).rgb);
+    if NATURAL {
+        ground.albedo = reflectance(ground.albedo);
+    }
+    if GLINT || RELIEF {
+        let terrain = textureSampleLevel(terrain_map, map_sampler, spot.uv, spot.levels.y);
+        let slope = (terrain.xy - 128.0 / 255.0) * (2.0 * STEEPEST * RELIEF_GAIN * (1.0 - terrain.z));
+        ground.tilt = -(spot.east * slope.x + spot.north * slope.y);
+        ground.water = terrain.z;
+    }
+    if LIGHTS {
+        // Lamps come on between a Sun 1° above the horizon and 6° below. A grey map gets sodium's orange, which
+        // whitens in the bright cores of cities.
+        let night = textureSampleLevel(night_map, map_sampler, spot.uv, spot.levels.w).rgb;
+        let tinted = night.r * mix(vec3f(1.0, 0.74, 0.42), vec3f(1.1, 0.98, 0.78), night.r);
+        let shown = mix(night, tinted, u.night_map_is_grey);
+        ground.glow = shown * shown * smoothstep(-0.02, 0.1, -dot(spot.up, u.to_sun));
+    }
+    return ground;
+}
+
+// The share of the sky that clouds cover, a small offset in radians from the spot.
+fn cloud_cover(spot: Spot, offset: vec3f) -> f32 {
+    let uv = spot.uv + vec2f(dot(offset, spot.east), dot(offset, spot.north)) * spot.uv_per_radian;
+    return textureSampleLevel(cloud_map, map_sampler, uv, spot.levels.z).r;
+}
+
+// The share of the Sun that the Moon leaves, at the point of WGS 84 that has this normal.
+fn eclipse_at(up: vec3f, height: f32) -> f32 {
+    if !ECLIPSE {
+        return 1.0;
+    }
+    const E2 = 0.00669438;
+    let axis = u.world_from_earth[2];
+    let z = dot(up, axis);
+    let point = vec4f((up - E2 * z * axis) * 6378.137 * inverseSqrt(1.0 - E2 * z * z) + up * height, 0.0);
+    return sunlight_past(u.sun_km - point, u.moon_km - point, select(0.0, LIMB_DARKENING, NATURAL));
+}
+
+// Lambert's law with a floor and an exponent, for light that is already scaled by the cosine.
+fn lambert(light: vec3f) -> vec3f {
+    let floored = max(u.ambient, light);
+    if SHAPED {
+        return select(pow(floored, vec3f(u.power)), vec3f(0.0), floored <= vec3f(0.0)) * u.light_color;
+    }
+    return floored * u.light_color;
+}
+
+// The Sun in a rough sea: facets with Gaussian slopes, and Schlick's fit to Fresnel's reflectance of water.
+fn glint(up: vec3f, to_eye: vec3f) -> f32 {
+    let sum = to_eye + u.to_sun;
+    let sum2 = max(dot(sum, sum), 1e-6);
+    let secant2 = min(sum2 / max(square(dot(sum, up)), 1e-6), 5.0);
+    let facets = exp((1.0 - secant2) / SEA_ROUGHNESS) * secant2 * secant2 / SEA_ROUGHNESS;
+    let grazing = 1.0 - 0.5 * sqrt(sum2);
+    let fresnel = 0.02 + 0.98 * grazing * square(grazing * grazing);
+    // Waves hide each other from a low Sun and a low eye.
+    return fresnel * facets * saturate(dot(up, u.to_sun) * 8.0) / (4.0 * (max(dot(up, to_eye), 0.0) + 0.08));
+}
+
+// The ground's radiance from its lamps and from a direct beam of this strength.
+fn sunlit_ground(ground: Ground, up: vec3f, to_eye: vec3f, beam: vec3f) -> vec3f {
+    var cosine = dot(up, u.to_sun);
+    if RELIEF {
+        cosine += dot(ground.tilt, u.to_sun) * saturate(cosine * 10.0);
+    }
+    var radiance = ground.albedo * lambert(beam * max(cosine, 0.0));
+    if GLINT {
+        radiance += ground.water * glint(up, to_eye) * beam * u.light_color;
+    }
+    if LIGHTS {
+        radiance += ground.glow;
+    }
+    return radiance;
+}

@@ -1,0 +1,154 @@
+//! Finding an adapter and opening its device.
+
+use crate::{Error, Result};
+use pollster::block_on;
+use std::sync::{Arc, OnceLock};
+use wgpu::{Backends, DeviceType};
+use winit::window::Window;
+
+/// OpenGL is slow to start, so it is asked only when the others have nothing.
+const BACKENDS: [Backends; 2] = [Backends::PRIMARY, Backends::GL];
+
+/// An open device. Clones share it.
+#[derive(Clone)]
+pub struct Gpu {
+    /// The hardware or software that draws.
+    pub adapter: wgpu::Adapter,
+    /// Its device.
+    pub device: wgpu::Device,
+    /// Its queue.
+    pub queue: wgpu::Queue,
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Opens the best adapter, or the best whose [description](Self::adapters) holds `name`, with no display.
+    pub fn open(name: Option<&str>) -> Result<Self> {
+        let found = BACKENDS.into_iter().find_map(|backends| best(&instance(backends, None), name, None));
+        Self::with(found.ok_or_else(|| no_adapter(name))?)
+    }
+
+    /// As [`open`](Self::open), for an adapter that can draw to the window.
+    pub fn open_for_window(window: Arc<Window>, name: Option<&str>) -> Result<(Self, wgpu::Surface<'static>)> {
+        let found = BACKENDS.into_iter().find_map(|backends| {
+            let instance = instance(backends, Some(window.clone()));
+            let surface = instance.create_surface(window.clone()).ok()?;
+            Some((best(&instance, name, Some(&surface))?, surface))
+        });
+        let (adapter, surface) = found.ok_or_else(|| no_adapter(name))?;
+        Ok((Self::with(adapter)?, surface))
+    }
+
+    /// A description of each adapter that can run the shaders, best first.
+    pub fn adapters() -> Result<Vec<String>> {
+        let found = descriptions();
+        if found.is_empty() { Err(no_adapter(None)) } else { Ok(found) }
+    }
+
+    fn with(adapter: wgpu::Adapter) -> Result<Self> {
+        let limits = adapter.limits();
+        Self::with_limits(adapter, limits)
+    }
+
+    /// Opens an adapter with the given limits in place of its own.
+    pub fn with_limits(adapter: wgpu::Adapter, required_limits: wgpu::Limits) -> Result<Self> {
+        let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits,
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        }))
+        .map_err(|cause| Error::System(format!("cannot open {}: {cause}", describe(&adapter))))?;
+
+        // Only the first failure is kept: the rest follow from it.
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error| {
+            on_error.get_or_init(|| match error {
+                wgpu::Error::OutOfMemory { .. } => "the adapter is out of memory; try a smaller --size or map".into(),
+                other => format!("the adapter failed; try another with --adapter\n{other}"),
+            });
+        }));
+        device.set_device_lost_callback(move |_, cause| {
+            on_loss.get_or_init(|| format!("the graphics device was lost ({cause}); try again, or another --adapter"));
+        });
+        Ok(Self { adapter, device, queue, failure })
+    }
+
+    /// The adapter's name, back end and driver.
+    pub fn description(&self) -> String {
+        describe(&self.adapter)
+    }
+
+    /// Whether the processor does the drawing.
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == DeviceType::Cpu
+    }
+
+    /// Fails if the device has: it was lost, ran out of memory or refused some work.
+    pub fn check(&self) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |message| Err(Error::System(message.clone())))
+    }
+
+    /// Waits for a submission, or for all of them.
+    pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        self.check()?;
+        let waited = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+        self.check()?;
+        waited.map(drop).map_err(|cause| Error::System(format!("the adapter did not finish: {cause}")))
+    }
+}
+
+fn instance(backends: Backends, window: Option<Arc<Window>>) -> wgpu::Instance {
+    wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        flags: wgpu::InstanceFlags::empty(),
+        display: window.map(|window| Box::new(window) as _),
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    })
+}
+
+fn ranked(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let mut adapters = block_on(instance.enumerate_adapters(Backends::all()));
+    adapters
+        .retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::IntegratedGpu => 1,
+        DeviceType::VirtualGpu | DeviceType::Other => 2,
+        DeviceType::Cpu => 3,
+    });
+    adapters
+}
+
+fn best(instance: &wgpu::Instance, name: Option<&str>, surface: Option<&wgpu::Surface>) -> Option<wgpu::Adapter> {
+    ranked(instance).into_iter().find(|adapter| {
+        name.is_none_or(|name| describe(adapter).to_lowercase().contains(&name.to_lowercase()))
+            && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
+    })
+}
+
+fn describe(adapter: &wgpu::Adapter) -> String {
+    let info = adapter.get_info();
+    let backend = if info.backend == wgpu::Backend::Gl { "OpenGL".into() } else { format!("{:?}", info.backend) };
+    format!("{}, {backend}, {}", info.name, info.driver_info)
+}
+
+fn descriptions() -> Vec<String> {
+    BACKENDS
+        .into_iter()
+        .flat_map(|backends| ranked(&instance(backends, None)))
+        .map(|adapter| describe(&adapter))
+        .collect()
+}
+
+fn no_adapter(name: Option<&str>) -> Error {
+    Error::System(match (name, descriptions()) {
+        (Some(name), others) if !others.is_empty() => {
+            format!("no adapter matches '{name}'; there is {}", others.join("; "))
+        }
+        _ => "no graphics adapter was found. Install your GPU's driver or a software one: \
+              the package is mesa-vulkan-drivers on Debian, Ubuntu and Fedora, and vulkan-swrast on Arch"
+            .into(),
+    })
+}

@@ -1,0 +1,144 @@
+//! Catalogue stars, placed and coloured here and drawn by `stars.wgsl`.
+
+use super::{Gpu, Target, Tile, heavens::Heavens, shaders::Pass};
+use crate::{
+    scene::{Frame, Layer, Lens},
+    world::{EARTH_RADIUS_KM, LatLon, black_body},
+};
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, DVec3, dvec2, dvec3};
+use std::sync::LazyLock;
+use wgpu::util::DeviceExt;
+
+/// The adaptation at which the sky view's stars are at their brightest.
+const DARK_ADAPTED: f64 = 50_000.0;
+
+struct Star {
+    direction: DVec3,
+    /// Stars span more brightness than a screen, so this follows the magnitude at three quarters of its true rate.
+    brightness: f64,
+    kelvin: f64,
+}
+
+static CATALOGUE: LazyLock<Vec<Star>> = LazyLock::new(|| {
+    let star = |record: &[u8; 8]| {
+        let [lon, lat, magnitude, b_v] =
+            [0, 2, 4, 6].map(|at| f64::from(i16::from_le_bytes([record[at], record[at + 1]])));
+        // Ballesteros (2012) gives the temperature from the colour index.
+        let index = 0.92 * b_v / 1000.0;
+        Star {
+            direction: LatLon { lat: lat / 180.0, lon: lon / 180.0 }.unit(),
+            brightness: 3.0 * 10_f64.powf(-0.3 * magnitude / 1000.0),
+            kelvin: 4600.0 * (1.0 / (index + 1.7) + 1.0 / (index + 0.62)),
+        }
+    };
+    include_bytes!("../../assets/stars.bin").as_chunks().0.iter().map(star).collect()
+});
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Corner {
+    clip: [f32; 2],
+    spot: [f32; 3],
+    light: [f32; 3],
+}
+
+/// The share of a star's light that reaches the camera from this direction, and where it then appears.
+fn sighting(frame: &Frame, heavens: &Heavens, direction: DVec3) -> Option<(DVec3, DVec3)> {
+    let (direction, share) = match frame.camera.lens {
+        Lens::Globe { distance } => {
+            let eye = frame.camera.earth_from_camera.x_axis * distance;
+            let height_km = (eye.cross(direction).length() - 1.0) * EARTH_RADIUS_KM;
+            (direction, DVec3::splat(if eye.dot(direction) > 0.0 { 1.0 } else { (height_km / 40.0).clamp(0.0, 1.0) }))
+        }
+        _ if direction.dot(heavens.zenith) < -0.01 => return None,
+        _ if frame.layers.has(Layer::Atmosphere) => {
+            let lifted = heavens.lift(direction);
+            let air_mass = 1.0 / lifted.dot(heavens.zenith).max(0.0);
+            (lifted, (dvec3(-0.1, -0.14, -0.2) * (air_mass - 1.0)).exp() * (heavens.adaptation / DARK_ADAPTED).min(1.0))
+        }
+        _ => (direction, DVec3::splat(f64::from(direction.dot(heavens.zenith) > 0.0))),
+    };
+    let is_behind_moon = heavens.shows_moon && direction.distance(heavens.moon.direction) < heavens.moon.sine_radius;
+    (!is_behind_moon).then_some((direction, share))
+}
+
+/// Two triangles for each star that shows in the tile.
+fn corners(frame: &Frame, heavens: &Heavens, tile: Tile, linear: bool) -> Vec<Corner> {
+    let size = frame.scene.size;
+    let growth = (f64::from(size.width.min(size.height)) / 1080.0).sqrt();
+    let gain = frame.scene.exposure.exp2() * growth.min(1.0);
+    let mut corners = Vec::new();
+    for star in CATALOGUE.iter() {
+        let Some((direction, share)) = sighting(frame, heavens, frame.ephemeris.earth_from_stars * star.direction)
+        else {
+            continue;
+        };
+        let Some(centre) = frame.camera.project_direction(direction).map(|pixel| pixel - tile.origin()) else {
+            continue;
+        };
+        let deviation = growth.max(1.0) * (0.5 + 0.12 * star.brightness.sqrt());
+        let (reach, peak) = (3.0 * deviation + 1.0, share * star.brightness * gain);
+        if peak.max_element() < 1e-3
+            || centre.cmplt(DVec2::splat(-reach)).any()
+            || centre.cmpgt(tile.extent() + reach).any()
+        {
+            continue;
+        }
+        // The eye sees little colour in a point of light.
+        let light =
+            black_body(star.kelvin).lerp(DVec3::ONE, 0.3) * peak / if linear { heavens.adaptation } else { 1.0 };
+        corners.extend([(-1, -1), (1, -1), (-1, 1), (-1, 1), (1, -1), (1, 1)].map(|(x, y)| {
+            let clip = 2.0 * (centre + dvec2(x.into(), y.into()) * reach) / tile.extent() - 1.0;
+            let spot = centre.extend(deviation).as_vec3().into();
+            Corner { clip: [clip.x as f32, -clip.y as f32], spot, light: light.as_vec3().into() }
+        }));
+    }
+    corners
+}
+
+/// The pipeline for each format of target, built when a star first shows.
+#[derive(Default)]
+pub(super) struct Stars([Option<wgpu::RenderPipeline>; 2]);
+
+impl Stars {
+    pub fn draw(
+        &mut self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        frame: &Frame,
+        heavens: &Heavens,
+        tile: Tile,
+        linear: bool,
+    ) {
+        let corners = corners(frame, heavens, tile, linear);
+        if corners.is_empty() {
+            return;
+        }
+        let (contents, usage) = (bytemuck::cast_slice(&corners), wgpu::BufferUsages::VERTEX);
+        let buffer = gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage });
+        pass.set_pipeline(self.0[usize::from(linear)].get_or_insert_with(|| pipeline(gpu, linear)));
+        pass.set_scissor_rect(0, 0, tile.size.width, tile.size.height);
+        pass.set_vertex_buffer(0, buffer.slice(..));
+        pass.draw(0..corners.len() as u32, 0..1);
+    }
+}
+
+fn pipeline(gpu: &Gpu, linear: bool) -> wgpu::RenderPipeline {
+    let constants = [("LINEAR", f64::from(u8::from(linear)))];
+    let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+    // Encoded values do not add, so an sRGB target takes the brighter of the star and the sky behind it.
+    let operation = if linear { wgpu::BlendOperation::Add } else { wgpu::BlendOperation::Max };
+    let both =
+        wgpu::BlendComponent { src_factor: wgpu::BlendFactor::One, dst_factor: wgpu::BlendFactor::One, operation };
+    let target = wgpu::ColorTargetState {
+        blend: Some(wgpu::BlendState { color: both, alpha: both }),
+        ..Target::format(linear).into()
+    };
+    let vertices = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Corner>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x3, 2 => Float32x3],
+    };
+    super::passes::render_pipeline(gpu, &Pass::Stars.module(gpu, linear), None, options, Some(vertices), target)
+}

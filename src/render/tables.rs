@@ -1,0 +1,31 @@
+//! The tables that depend on the air alone. `shaders/passes/bake.wgsl` builds them, which takes seconds in software,
+//! so they are embedded as half floats. After a change to the air, rewrite them with `DAYLIT_BLESS=1 cargo test tables`.
+
+use super::{Gpu, target::texture};
+use crate::scene::Size;
+
+pub(super) struct Table {
+    pub size: Size,
+    pub texels: &'static [u8],
+}
+
+macro_rules! table {
+    ($name:literal, $width:expr, $height:expr) => {
+        Table {
+            size: Size { width: $width, height: $height },
+            texels: include_bytes!(concat!("../../assets/air/", $name, ".bin")),
+        }
+    };
+}
+
+impl Table {
+    pub const ALL: [Self; 3] =
+        [table!("depth", 128, 64), table!("skylight", 64, 24 * 6 * 3), table!("daylight", 4096, 5)];
+
+    pub fn upload(&self, gpu: &Gpu) -> wgpu::TextureView {
+        let texture = texture(gpu, self.size, 1, wgpu::TextureFormat::Rgba16Float, wgpu::TextureUsages::COPY_DST);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.size.width * 8), ..Default::default() };
+        gpu.queue.write_texture(texture.as_image_copy(), self.texels, layout, texture.size());
+        texture.create_view(&Default::default())
+    }
+}

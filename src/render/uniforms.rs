@@ -1,0 +1,195 @@
+//! The uniform buffer: a frame as the shaders see it. `shaders/scene/bindings.wgsl` describes each field.
+
+use super::{
+    Tile,
+    heavens::{self, Heavens},
+};
+use crate::{
+    scene::{Frame, Layer, Lens, Look, Projection, ROBINSON},
+    world::{AU_KM, EARTH_RADIUS_KM, LightColor, MOON_RADIUS_KM, SUN_RADIUS_KM, air},
+};
+use bytemuck::{Pod, Zeroable};
+use glam::{DMat3, DVec2, DVec3, Vec3, vec3};
+
+/// Declares a `#[repr(C)]` struct whose layout a test checks against the WGSL struct of the same name.
+macro_rules! shared {
+    ($name:ident {$($field:ident: $type:ty,)*}) => {
+        #[repr(C)]
+        #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+        pub(super) struct $name {$(pub $field: $type,)*}
+
+        #[cfg(test)]
+        impl $name {
+            pub const OFFSETS: &[(&str, usize)] = &[$((stringify!($field), std::mem::offset_of!(Self, $field))),*];
+        }
+    };
+}
+
+type Matrix = [[f32; 4]; 3];
+
+shared!(Air {
+    rayleigh: [f32; 3],
+    rayleigh_scale: f32,
+    mie: [f32; 3],
+    mie_scale: f32,
+    ozone: [f32; 3],
+    ozone_peak: f32,
+    ozone_half_width: f32,
+    mie_albedo: f32,
+    top: f32,
+    _padding: f32,
+});
+
+shared!(Disc { direction: [f32; 3], sine_radius: f32, up: [f32; 3], flattening: f32 });
+
+shared!(Uniforms {
+    air: Air,
+    world_from_earth: Matrix,
+    world_from_camera: Matrix,
+    world_from_moon: Matrix,
+    to_sun: [f32; 3],
+    power: f32,
+    light_color: [f32; 3],
+    exposure: f32,
+    ambient: [f32; 3],
+    adaptation: f32,
+    sun_color: [f32; 3],
+    night_map_is_grey: f32,
+    zenith: [f32; 3],
+    distance: f32,
+    origin: [f32; 2],
+    scale: [f32; 2],
+    extent: [f32; 2],
+    tile_origin: [f32; 2],
+    tile_size: [f32; 2],
+    first_pixel: [f32; 2],
+    outline: [f32; 3],
+    sample: u32,
+    map_levels: [f32; 4],
+    sun: Disc,
+    moon: Disc,
+    glare: [f32; 3],
+    moon_is_in_front: f32,
+    sun_km: [f32; 4],
+    moon_km: [f32; 4],
+    robinson: [[f32; 4]; 19],
+});
+
+impl Air {
+    pub fn of_earth() -> Self {
+        Self {
+            rayleigh: air::RAYLEIGH.as_vec3().into(),
+            rayleigh_scale: air::RAYLEIGH_SCALE_KM as f32,
+            mie: air::MIE.as_vec3().into(),
+            mie_scale: air::MIE_SCALE_KM as f32,
+            ozone: air::OZONE.as_vec3().into(),
+            ozone_peak: air::OZONE_PEAK_KM as f32,
+            ozone_half_width: air::OZONE_HALF_WIDTH_KM as f32,
+            mie_albedo: air::MIE_ALBEDO as f32,
+            top: air::TOP_KM as f32,
+            _padding: 0.0,
+        }
+    }
+}
+
+/// The part of a tile that can be other than black, in the tile's pixels. Nothing else is shaded.
+pub(super) struct Region {
+    pub first: [u32; 2],
+    pub size: [u32; 2],
+    outline: DVec3,
+}
+
+impl Region {
+    pub fn new(frame: &Frame, heavens: &Heavens, tile: Tile) -> Self {
+        let camera = &frame.camera;
+        let (extent, is_round) = match camera.lens {
+            Lens::Globe { .. } if heavens.shows_sun || heavens.shows_moon => (DVec2::INFINITY, false),
+            Lens::Globe { distance } => {
+                let top = if frame.layers.has(Layer::Atmosphere) { 1.0 + air::TOP_KM / EARTH_RADIUS_KM } else { 1.0 };
+                (DVec2::splat(top * ((distance * distance - 1.0) / (distance * distance - top * top)).sqrt()), true)
+            }
+            Lens::Sky(Projection::Perspective) => (DVec2::INFINITY, false),
+            Lens::Map(projection) | Lens::Sky(projection) => {
+                (projection.extent(), !projection.has_straight_parallels())
+            }
+        };
+        let (centre, reach) = (camera.origin - tile.origin(), extent * camera.scale + 1.0);
+        let within = |corner: DVec2| corner.clamp(DVec2::ZERO, tile.extent());
+        let (first, end) = (within((centre - reach).floor()), within((centre + reach).ceil()));
+        let round_box = ((first + end) / 2.0).extend(first.distance(end) / 2.0);
+        let outline = if is_round && reach.x < round_box.z { centre.extend(reach.x) } else { round_box };
+        Self { first: first.as_uvec2().into(), size: (end - first).as_uvec2().into(), outline }
+    }
+}
+
+impl Uniforms {
+    /// All but what depends on the maps that are loaded.
+    pub fn new(frame: &Frame, heavens: &Heavens, air: Air, tile: Tile, region: &Region) -> Self {
+        let (scene, camera, ephemeris) = (&frame.scene, &frame.camera, &frame.ephemeris);
+        let world_from_earth = ephemeris.world_from_earth;
+        let world = |earth_fixed: DVec3| (world_from_earth * earth_fixed).as_vec3();
+        let pair = |pair: DVec2| pair.as_vec2().to_array();
+        let disc = |disc: heavens::Disc| Disc {
+            direction: world(disc.direction).into(),
+            sine_radius: disc.sine_radius as f32,
+            up: world(heavens.zenith.reject_from_normalized(disc.direction).normalize_or_zero()).into(),
+            flattening: disc.flattening as f32,
+        };
+
+        let ambient = Vec3::splat(scene.ambient() as f32);
+        let (light_color, sun_color, ambient) = match scene.look {
+            Look::Natural => {
+                let sun = frame.light_color * (air::SUN_COLOR * (AU_KM / ephemeris.sun_km.length()).powi(2)).as_vec3();
+                // A faint floor is moonlight blue, and a full one is white.
+                (sun, sun, vec3(ambient.x.powf(1.12), ambient.y.powf(1.02), ambient.z.powf(0.9)))
+            }
+            // `auto` stands in for the air, so it must not tint the air as well.
+            Look::Lambert if scene.light_color == LightColor::Auto => (frame.light_color, Vec3::ONE, ambient),
+            Look::Lambert => (frame.light_color, frame.light_color, ambient),
+        };
+        let (sun_km, moon_km) = ephemeris.shadow_casters();
+        let halo = if let Lens::Sky(_) = camera.lens { 6.0 * heavens.adaptation.min(16.0) } else { 12.0 };
+
+        Self {
+            air,
+            world_from_earth: matrix(world_from_earth),
+            world_from_camera: matrix(world_from_earth * camera.earth_from_camera),
+            world_from_moon: matrix(heavens::world_from_moon(frame)),
+            to_sun: world(frame.to_sun).into(),
+            power: scene.power as f32,
+            light_color: light_color.into(),
+            exposure: scene.exposure.exp2() as f32,
+            ambient: ambient.into(),
+            adaptation: heavens.adaptation as f32,
+            sun_color: sun_color.into(),
+            night_map_is_grey: 0.0,
+            zenith: world(heavens.zenith).into(),
+            distance: (scene.distance / EARTH_RADIUS_KM) as f32,
+            origin: pair(camera.origin),
+            scale: pair(camera.scale),
+            extent: pair(scene.projection().extent()),
+            tile_origin: pair(tile.origin()),
+            tile_size: pair(tile.extent()),
+            first_pixel: region.first.map(|pixel| pixel as f32),
+            outline: region.outline.as_vec3().into(),
+            sample: 0,
+            map_levels: [0.0; 4],
+            sun: disc(heavens.sun),
+            moon: disc(heavens.moon),
+            glare: (sun_color * (heavens.sun_seen * halo).as_vec3()).into(),
+            moon_is_in_front: f32::from(u8::from(heavens.moon_is_in_front)),
+            sun_km: world(sun_km).extend(SUN_RADIUS_KM as f32).into(),
+            moon_km: world(moon_km).extend(MOON_RADIUS_KM as f32).into(),
+            robinson: ROBINSON.map(|[length, height]| [length as f32, height as f32, 0.0, 0.0]),
+        }
+    }
+
+    /// What all tiles of a frame have in common.
+    pub fn without_tile(self) -> Self {
+        Self { tile_origin: [0.0; 2], tile_size: [0.0; 2], first_pixel: [0.0; 2], outline: [0.0; 3], ..self }
+    }
+}
+
+fn matrix(matrix: DMat3) -> Matrix {
+    matrix.as_mat3().to_cols_array_2d().map(|[x, y, z]| [x, y, z, 0.0])
+}
