@@ -2,10 +2,17 @@
 //!
 //! `cargo bench` runs every group, and `cargo bench -- NAME...` those named.
 
+mod frames;
 mod measure;
 mod numbers;
 
-const GROUPS: &[(&str, fn())] = &[("start", start), ("numbers", numbers::run)];
+const GROUPS: &[(&str, fn())] = &[
+    ("start", start),
+    ("numbers", numbers::run),
+    ("timelapse", frames::timelapse),
+    ("compare", frames::compare),
+    ("png", frames::png),
+];
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

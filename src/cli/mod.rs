@@ -4,11 +4,14 @@ mod almanac;
 mod compare;
 mod draw_args;
 mod events;
+mod progress;
 mod render;
 mod rows;
 mod scene;
 mod scene_args;
 mod sun;
+mod timelapse;
+mod wallpaper;
 
 use crate::{Error, Result, render::Gpu};
 use clap::{Parser, Subcommand};
@@ -29,6 +32,10 @@ struct Cli {
 enum Command {
     /// Draw one frame to a file, with no display
     Render(render::Args),
+    /// Draw a range of times as frames, a video or raw pixels
+    Timelapse(timelapse::Args),
+    /// Set the desktop background, once or again and again
+    Wallpaper(wallpaper::Args),
     /// Measure how two frames, or two folders of frames, differ
     Compare(compare::Args),
     /// Print the effective scene as TOML
@@ -69,6 +76,8 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
     match cli.command {
         Command::Compare(args) => return args.run(),
         Command::Render(args) => args.run()?,
+        Command::Timelapse(args) => args.run()?,
+        Command::Wallpaper(args) => args.run()?,
         Command::Adapters => print(&(Gpu::adapters()?.join("\n") + "\n"))?,
         Command::Scene(args) => args.run()?,
         Command::Sun(args) => args.run()?,

@@ -9,7 +9,7 @@ use crate::{
     render::Renderer,
     scene::{Frame, Pipeline},
 };
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "Examples:
@@ -38,9 +38,7 @@ impl Args {
 
         let size = frame.scene.size;
         let is_slow = frame.scene.pipeline == Pipeline::Reference || size.width * size.height > 50_000_000;
-        let bar = if is_slow { ProgressBar::new(1000) } else { ProgressBar::hidden() };
-        let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left");
-        let bar = bar.with_style(style.unwrap_or(ProgressStyle::default_bar())).with_finish(ProgressFinish::AndClear);
+        let bar = if is_slow { super::progress::bar(1000, "{percent}%") } else { ProgressBar::hidden() };
         let progress = |share: f64| bar.set_position((share * 1000.0) as u64);
         save_still(&mut renderer, &frame, &self.output, !self.draw.no_metadata, progress)?;
         // The process is about to end, which frees the device sooner than the driver does.

@@ -78,6 +78,11 @@ impl AtomicFile {
         }
     }
 
+    /// Another handle to the file, for a program that is to write it.
+    pub(crate) fn handle(&self) -> io::Result<File> {
+        self.file.try_clone()
+    }
+
     /// What messages call this file.
     pub(crate) fn name(&self) -> &str {
         &self.name

@@ -1,0 +1,120 @@
+//! `daylit wallpaper`
+
+mod desktop;
+mod screen;
+#[cfg(target_os = "linux")]
+mod session;
+mod x11;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, fs, thread};
+
+use self::desktop::Desktop;
+use super::scene_args::SceneArgs;
+use crate::error::invalid;
+use crate::export::save_still;
+use crate::media::AtomicFile;
+use crate::render::Renderer;
+use crate::scene::{Frame, Scene, Size};
+use crate::world::Span;
+use crate::{Error, Result, machine};
+
+/// Sleep stops while a laptop is suspended, so the clock is read at least this often.
+const LONGEST_NAP_S: f64 = 10.0;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+The size is the screen's unless --size is given. Prints the path of the picture that it replaced.
+
+Examples:
+  daylit wallpaper --place Lisbon
+  daylit wallpaper --view map --show cities --every 5m")]
+pub(super) struct Args {
+    /// Keep running, and draw a new picture this often
+    #[arg(long, value_name = "DURATION", allow_hyphen_values = true)]
+    every: Option<Span>,
+    /// Draw on the adapter whose name holds this; `daylit adapters` lists them
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+    #[command(flatten)]
+    scene: SceneArgs,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<()> {
+        if self.every.is_some_and(|every| every.seconds() < 1.0) {
+            return Err(invalid!("--every must be at least 1s"));
+        }
+        #[cfg(target_os = "linux")]
+        session::join()?;
+        let (desktop, folder) = (Desktop::find()?, data_folder()?);
+        let mut screen = None;
+        let mut update = || self.update(desktop, &folder, &mut screen);
+        let mut started = machine::now();
+        announce(update()?)?;
+
+        let Some(every) = self.every else { return Ok(()) };
+        loop {
+            // A clock that is set back ends the wait too.
+            let waited = || (machine::now() - started).as_seconds_f64();
+            while let Some(waited) = Some(waited()).filter(|waited| (0.0..every.seconds()).contains(waited)) {
+                thread::sleep(Duration::from_secs_f64((every.seconds() - waited).min(LONGEST_NAP_S)));
+            }
+            started = machine::now();
+            match update() {
+                Ok(replaced) => announce(replaced)?,
+                Err(error) => warn(&format!("keeping the last picture: {error}")),
+            }
+        }
+    }
+
+    /// Reads the scene and its files afresh, draws it and shows it. Returns the picture that was showing.
+    fn update(&self, desktop: Desktop, folder: &Path, screen: &mut Option<Size>) -> Result<Option<PathBuf>> {
+        let mut scene = self.scene.load()?.resolve(machine::now())?;
+        if !self.scene.options.has("size") && scene.size == Scene::default().size {
+            *screen = screen::size().or(*screen);
+            scene.size = *screen.get_or_insert_with(|| {
+                warn(&format!("cannot find the screen's size, so drawing {}; give --size", scene.size));
+                scene.size
+            });
+        }
+        let frame = Frame::new(&scene)?;
+
+        // Desktops cache by file name, so the new picture goes to the file that is not showing.
+        let files = ["wallpaper-a.png", "wallpaper-b.png"].map(|name| folder.join(name));
+        let newest = || files.iter().filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file))).max();
+        let showing = desktop.picture().or_else(|| Some(newest()?.1.clone()));
+        let file = &files[usize::from(showing.as_ref() == Some(&files[0]))];
+        AtomicFile::check_not_input(file, scene.inputs())?;
+
+        let mut renderer = Renderer::open(self.adapter.as_deref(), &frame)?;
+        fs::create_dir_all(folder).map_err(Error::io(format!("create the folder {}", folder.display())))?;
+        save_still(&mut renderer, &frame, file, false, drop)?;
+        desktop.show(file)?;
+        Ok(showing)
+    }
+}
+
+fn announce(replaced: Option<PathBuf>) -> Result<()> {
+    replaced.map_or(Ok(()), |path| super::print(&format!("{}\n", path.display())))
+}
+
+fn warn(message: &str) {
+    let _ = writeln!(io::stderr(), "warning: {message}");
+}
+
+/// An environment variable, unless it is empty.
+fn variable(name: &str) -> Option<OsString> {
+    env::var_os(name).filter(|value| !value.is_empty())
+}
+
+/// Not a cache, because the desktop reads the picture again at each login.
+fn data_folder() -> Result<PathBuf> {
+    let usual = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/share" };
+    let chosen = variable(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_DATA_HOME" }).map(PathBuf::from);
+    let data = chosen.into_iter().chain(env::home_dir().map(|home| home.join(usual))).find(|path| path.is_absolute());
+    Ok(data.ok_or_else(|| Error::System("cannot find your home folder; set HOME".into()))?.join("daylit"))
+}

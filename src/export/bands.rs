@@ -1,0 +1,81 @@
+//! Frames drawn in bands, so that any size fits the adapter and memory stays flat.
+
+use crate::{
+    Result,
+    media::StillWriter,
+    render::{Readback, Renderer, Target, Tile},
+    scene::{Frame, Size},
+};
+use std::borrow::{Borrow, Cow};
+
+/// A band has about this many pixels.
+const BAND_PIXELS: u32 = 2_100_000;
+
+/// Some whole rows of a frame, still in the device's memory.
+pub(super) struct Band<'a> {
+    padded: &'a [u8],
+    stride: usize,
+    /// Bytes of pixels in a row.
+    length: usize,
+    rows: u32,
+    /// Whether it completes its frame.
+    pub is_last: bool,
+}
+
+impl Band<'_> {
+    pub fn write_to(&self, writer: &mut StillWriter) -> Result<()> {
+        writer.write_rows(self.padded, self.stride, self.rows)
+    }
+
+    pub fn unpadded(&self) -> Cow<'_, [u8]> {
+        let padded = &self.padded[..self.stride * self.rows as usize];
+        if self.stride == self.length {
+            return padded.into();
+        }
+        padded.chunks(self.stride).map(|row| &row[..self.length]).collect::<Vec<_>>().concat().into()
+    }
+}
+
+/// Draws frames of one size in turn, each from top to bottom. The next band, even of the next frame, is drawn while
+/// one is being consumed. `progress` is told the share of the present frame that is done.
+pub(super) fn draw_bands(
+    renderer: &mut Renderer,
+    frames: impl IntoIterator<Item = Result<impl Borrow<Frame>>>,
+    Size { width, height }: Size,
+    linear: bool,
+    mut progress: impl FnMut(f64),
+    mut consume: impl FnMut(Band) -> Result<()>,
+) -> Result<()> {
+    let gpu = renderer.gpu().clone();
+    let limit = gpu.device.limits().max_texture_dimension_2d;
+    let bands = height.div_ceil((BAND_PIXELS / width).min(limit));
+    let size = Size { width: width.div_ceil(width.div_ceil(limit)), height: height.div_ceil(bands) };
+    let tiles = height.div_ceil(size.height) * width.div_ceil(size.width);
+    let target = Target::new(&gpu, size, linear);
+
+    let (mut spare, mut drawn) = (None, None);
+    let mut finish = |(mut readback, y): (Readback, u32)| {
+        let (length, rows) = ((width * target.pixel_bytes()) as usize, size.height.min(height - y));
+        let is_last = y + rows == height;
+        readback.read(|padded, stride| consume(Band { padded, stride, length, rows, is_last })).map(|()| readback)
+    };
+    for frame in frames {
+        let frame = frame?;
+        let frame = frame.borrow();
+        renderer.prepare(frame)?;
+        let (steps, mut done) = (renderer.steps(frame), 0.0);
+        for y in (0..height).step_by(size.height as usize) {
+            let mut readback = spare.take().unwrap_or_else(|| Readback::new(&gpu, Size { width, ..size }, &target));
+            for x in (0..width).step_by(size.width as usize) {
+                for step in 0..steps {
+                    renderer.draw_step(frame, Tile { x, y, size }, &target, step)?;
+                    done += 1.0;
+                    progress(done / f64::from(steps) / f64::from(tiles));
+                }
+                readback.copy(&target, x, size.width.min(width - x));
+            }
+            spare = drawn.replace((readback, y)).map(&mut finish).transpose()?;
+        }
+    }
+    drawn.map(finish).transpose().map(drop)
+}
