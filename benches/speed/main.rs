@@ -3,11 +3,16 @@
 //! `cargo bench` runs every group, and `cargo bench -- NAME...` those named.
 
 mod frames;
+mod library;
 mod measure;
 mod numbers;
+mod stills;
 
 const GROUPS: &[(&str, fn())] = &[
-    ("start", start),
+    ("stills", stills::against_xplanet),
+    ("stages", library::stages),
+    ("passes", library::passes),
+    ("scaling", stills::scaling),
     ("numbers", numbers::run),
     ("timelapse", frames::timelapse),
     ("compare", frames::compare),
@@ -20,10 +25,4 @@ fn main() {
         println!("\n## {name}");
         group();
     }
-}
-
-fn start() {
-    let folder = tempfile::tempdir().unwrap();
-    let [scene] = measure::race(folder.path(), 9, [&format!("{} scene", measure::DAYLIT)]);
-    println!("daylit scene: {scene}");
 }

@@ -16,7 +16,7 @@ WIDTH, HEIGHT = 5400, 2700
 MARBLE = ("marble-qt-data", "4:22.12.3-1")
 # Light that leaves deep, clear water, as a linear albedo.
 DEEP_SEA = np.array([0.002, 0.010, 0.036])
-SHALLOW_SEA = np.array([0.006, 0.045, 0.070])
+SHALLOW_SEA = np.array([0.003, 0.021, 0.048])
 # The slope that a terrain channel holds at 0 and 255, as shaders/lib/ground.wgsl reads it.
 STEEPEST = 0.1
 
@@ -82,7 +82,7 @@ def day_and_water() -> tuple[Field, Field]:
     # Near a shore the picture decides: blue is water, and ice shelves are not.
     is_ice = ramp(0.3, 0.6, red)
     water = np.maximum(np.asarray(outline) / 255, near * ramp(0.02, 0.2, blue - red)) * (1 - is_ice)
-    shallows = ramp(0.38, 0.7, green)[..., None] ** 2
+    shallows = ramp(0.22, 0.29, green)[..., None] ** 2
     sea = DEEP_SEA + (SHALLOW_SEA - DEEP_SEA) * shallows
     return linear(marble + (encoded(sea) - marble) * water[..., None]), water
 
@@ -112,6 +112,8 @@ def build(assets: Path) -> None:
     save(folder, "terrain", halved(terrain), 88, keep_rgb=True)
 
     clouds = opened(npm("three-globe", "2.45.6", "example/clouds/clouds.png"), "RGBA")[..., 3]
+    # The picture is faint beside photographs, so its thin cloud is thickened.
+    clouds = 1 - (1 - clouds) ** 1.6
     save(folder, "clouds", clouds, 72)
     save(folder, "clouds", halved(clouds), 80)
 

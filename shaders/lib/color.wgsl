@@ -12,15 +12,16 @@ fn brightest(color: vec3f) -> f32 {
     return max(color.r, max(color.g, color.b));
 }
 
-// Linear up to the knee, then a shoulder towards 1. It scales all channels alike, which keeps the hue, and then
-// lets light far above white fade to white.
+// A toe that deepens the shadows, a straight part, and from the knee a shoulder towards 1. It scales all channels
+// alike, which keeps the hue, and then lets light far above white fade to white.
 fn tone_curve(light: vec3f) -> vec3f {
     const KNEE = 0.55;
-    let peak = max(brightest(light), KNEE);
+    let gain = 1.6 * (brightest(light) + 0.06) / (brightest(light) + 0.2);
+    let peak = max(brightest(light) * gain, KNEE);
     let over = peak - KNEE;
     let shown = KNEE + over * (1.0 - KNEE) / (over + 1.0 - KNEE);
     let lost = 0.15 * (peak - shown);
-    return (light * (shown / peak) + lost * shown) / (1.0 + lost);
+    return (light * (gain * shown / peak) + lost * shown) / (1.0 + lost);
 }
 
 // Interleaved gradient noise (Jimenez 2014), just short of half an 8-bit step either way, so that black stays black.

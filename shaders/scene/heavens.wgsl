@@ -59,8 +59,18 @@ fn moon_disc(sight: Sight) -> vec4f {
     return vec4f(albedo * light, 1.0) * disc_coverage(u.moon, radius, sight.angle);
 }
 
+// The night sky is never black: the air glows, most towards the horizon, and an eye that has opened sees it as blue.
+fn airglow(sight: Sight) -> vec3f {
+    if VIEW != SKY || !ATMOSPHERE {
+        return vec3f(0.0);
+    }
+    let path = inverseSqrt(0.06 + square(dot(sight.direction, u.zenith)));
+    return vec3f(1.6e-8, 2.8e-8, 6.4e-8) * (u.adaptation * path * (1.0 - sight.ground));
+}
+
 // A pixel's light, from that of the Earth and its air and the share of what lies behind them that gets through.
-fn with_heavens(sight: Sight, earth: vec3f, through: vec3f) -> vec3f {
+fn with_heavens(sight: Sight, sunlit: vec3f, through: vec3f) -> vec3f {
+    let earth = sunlit + airglow(sight);
     if !(SUN || MOON) {
         return earth;
     }

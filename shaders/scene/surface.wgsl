@@ -37,9 +37,11 @@ fn spot_at(up: vec3f, footprint: f32) -> Spot {
     return Spot(up, east, cross(up, east), map_uv(on_earth), uv_per_radian, u.map_levels + log2(footprint));
 }
 
-// Satellite maps are brightened for viewing, deserts most of all. This undoes that and leaves snow white.
+// Satellite maps are made for viewing: deserts are brightened, and the sea is bluer than water is without the sky
+// above it. This undoes both, leaves snow white, and adds the sheen of skylight that every surface has.
 fn reflectance(shown: vec3f) -> vec3f {
-    return shown / (1.0 + 1.25 * (brightest(shown) - shown.b) + 0.2 * shown.b);
+    let blue = min(shown.b, mix(shown.b, shown.g, 0.72));
+    return vec3f(shown.rg, blue) / (1.0 + 1.25 * (brightest(shown) - shown.b) + 0.2 * shown.b) + 0.003;
 }
 
 fn ground_at(spot: Spot) -> Ground {
@@ -61,7 +63,7 @@ fn ground_at(spot: Spot) -> Ground {
         // Lamps come on between a Sun 1° above the horizon and 6° below. A grey map gets sodium's orange, which
         // whitens in the bright cores of cities.
         let night = textureSampleLevel(night_map, map_sampler, spot.uv, spot.levels.w).rgb;
-        let tinted = night.r * mix(vec3f(1.0, 0.74, 0.42), vec3f(1.1, 0.98, 0.78), night.r);
+        let tinted = night.r * mix(vec3f(1.1, 0.8, 0.46), vec3f(1.0, 0.88, 0.68), night.r);
         let shown = mix(night, tinted, u.night_map_is_grey);
         ground.glow = shown * shown * smoothstep(-0.02, 0.1, -dot(spot.up, u.to_sun));
     }

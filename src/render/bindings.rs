@@ -73,12 +73,8 @@ impl Bindings {
         Self {
             gpu: gpu.clone(),
             layout: layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE, &types),
-            uniforms: gpu.device.create_buffer(&wgpu::BufferDescriptor {
-                label: None,
-                size: size_of::<Uniforms>() as u64,
-                usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            }),
+            uniforms: gpu
+                .buffer(size_of::<Uniforms>() as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST),
             samplers: [
                 sampler(wgpu::AddressMode::Repeat, between_levels),
                 sampler(wgpu::AddressMode::ClampToEdge, wgpu::MipmapFilterMode::Nearest),

@@ -1,5 +1,6 @@
 //! Finding an adapter and opening its device.
 
+use super::stopwatch::Stopwatch;
 use crate::{Error, Result};
 use pollster::block_on;
 use std::sync::{Arc, OnceLock};
@@ -53,7 +54,7 @@ impl Gpu {
     /// Opens an adapter with the given limits in place of its own.
     pub fn with_limits(adapter: wgpu::Adapter, required_limits: wgpu::Limits) -> Result<Self> {
         let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features() & Stopwatch::FEATURES,
             required_limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -85,6 +86,11 @@ impl Gpu {
         self.adapter.get_info().device_type == DeviceType::Cpu
     }
 
+    /// Whether the compute pipeline is the faster of the two here.
+    pub(super) fn prefers_compute(&self) -> bool {
+        false
+    }
+
     /// Fails if the device has: it was lost, ran out of memory or refused some work.
     pub fn check(&self) -> Result<()> {
         self.failure.get().map_or(Ok(()), |message| Err(Error::System(message.clone())))
@@ -96,6 +102,31 @@ impl Gpu {
         let waited = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
         self.check()?;
         waited.map(drop).map_err(|cause| Error::System(format!("the adapter did not finish: {cause}")))
+    }
+
+    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    pub(super) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    /// Waits for the submission that fills a buffer, and lends out its bytes.
+    pub(super) fn read<T>(
+        &self,
+        buffer: &wgpu::Buffer,
+        filled_by: Option<wgpu::SubmissionIndex>,
+        consume: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<T> {
+        let (mapped, is_mapped) = std::sync::mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = mapped.send(result));
+        self.wait(filled_by)?;
+        // Another thread's wait may have taken the callback, and still be about to run it.
+        let bytes = is_mapped.recv().ok().and_then(|_| buffer.get_mapped_range(..).ok());
+        let result = consume(&bytes.ok_or_else(|| Error::System("the adapter did not return the picture".into()))?);
+        buffer.unmap();
+        result
     }
 }
 

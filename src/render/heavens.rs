@@ -11,14 +11,14 @@ const GLARE_RADII: f64 = 24.0;
 /// Stops of exposure by the Sun's elevation. They follow about two thirds of the sky's fading, so dusk looks like dusk.
 const ADAPTATION: [(f64, f64); 9] = [
     (-18.0, 17.0),
-    (-12.0, 15.5),
-    (-9.0, 12.6),
-    (-6.0, 9.0),
-    (-3.0, 5.6),
-    (0.0, 3.4),
-    (4.0, 2.4),
-    (12.0, 1.8),
-    (35.0, 1.4),
+    (-12.0, 16.0),
+    (-9.0, 13.2),
+    (-6.0, 9.7),
+    (-3.0, 6.0),
+    (0.0, 3.6),
+    (4.0, 2.2),
+    (12.0, 1.3),
+    (35.0, 0.9),
 ];
 
 /// A sphere as seen from the camera, Earth-fixed.

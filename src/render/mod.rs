@@ -5,8 +5,10 @@ mod gpu;
 mod heavens;
 mod inputs;
 mod passes;
+mod reference;
 mod shaders;
 mod stars;
+mod stopwatch;
 mod tables;
 mod target;
 #[cfg(test)]
@@ -29,6 +31,7 @@ use passes::{Bound, Passes, paint};
 use rayon::prelude::*;
 use shaders::{Pass, Variant};
 use stars::Stars;
+use stopwatch::Stopwatch;
 use uniforms::{Air, Region, Uniforms};
 use wgpu::BindingResource::TextureView;
 
@@ -36,8 +39,6 @@ use wgpu::BindingResource::TextureView;
 const HAZE_SIZE: Size = Size { width: 96, height: 64 };
 /// As in `raster.wgsl`.
 const OUTLINE_SIDES: u32 = 16;
-/// The most paths in one submission: a few milliseconds on a small GPU, far inside any driver's watchdog.
-const PATHS_PER_DISPATCH: u32 = 1 << 17;
 
 /// Draws frames on one device, keeping their maps and pipelines for the next.
 pub struct Renderer {
@@ -52,6 +53,7 @@ pub struct Renderer {
     hazed: Option<(Uniforms, Variant)>,
     /// The path tracer's running totals.
     sums: Option<wgpu::Buffer>,
+    stopwatch: Stopwatch,
 }
 
 impl Renderer {
@@ -68,6 +70,7 @@ impl Renderer {
             haze: Target::new(gpu, HAZE_SIZE, true),
             hazed: None,
             sums: None,
+            stopwatch: Stopwatch::default(),
         }
     }
 
@@ -128,101 +131,70 @@ impl Renderer {
         let region = Region::new(frame, &heavens, tile);
         let variant = Variant::new(frame, &heavens, target.is_linear());
         let uniforms = Uniforms { sample: step, ..Uniforms::new(frame, &heavens, self.air, tile, &region) };
-        let pipeline = match frame.scene.pipeline {
-            Pipeline::Auto => Pipeline::Raster,
-            chosen => chosen,
-        };
-        let has_haze = pipeline != Pipeline::Reference && frame.layers.has(Layer::Atmosphere);
-        if has_haze {
-            self.bindings.require_tables();
+        let mut encoder = self.gpu.encoder();
+        self.stopwatch.mark(&mut encoder, "start");
+        if frame.scene.pipeline == Pipeline::Reference {
+            self.trace(&region, uniforms, variant, target)?;
+        } else {
+            self.bindings.write(&uniforms);
+            if frame.layers.has(Layer::Atmosphere) {
+                self.update_haze(&mut encoder, uniforms, variant.for_haze());
+            }
+            self.shade(&mut encoder, frame.scene.pipeline, &region, variant, target);
         }
-        let shared = self.bindings.group();
-        let mut encoder = self.encoder();
-        self.bindings.write(&uniforms);
-        if has_haze {
-            self.update_haze(&mut encoder, &shared, frame.scene.view(), uniforms, variant.for_haze());
+        if frame.layers.has(Layer::Stars) {
+            self.stars.draw(&self.gpu, &mut encoder, frame, &heavens, tile, target);
+            self.stopwatch.mark(&mut encoder, "stars");
         }
+        self.gpu.queue.submit([encoder.finish()]);
+        self.gpu.check()
+    }
 
-        if pipeline != Pipeline::Raster {
-            paint(&mut encoder, target, true);
+    /// Draws a real-time frame, and returns the device's milliseconds for each of its passes.
+    pub fn time_passes(&mut self, frame: &Frame, target: &Target) -> Result<Vec<(&'static str, f64)>> {
+        (self.stopwatch, self.hazed) = (Stopwatch::start(&self.gpu)?, None);
+        let drawn = self.draw_step(frame, Tile::whole(target.size()), target, 0);
+        drawn.and(std::mem::take(&mut self.stopwatch).read(&self.gpu))
+    }
+
+    /// Makes the haze table, unless another tile of the same frame has.
+    fn update_haze(&mut self, encoder: &mut wgpu::CommandEncoder, uniforms: Uniforms, variant: Variant) {
+        let key = Some((uniforms.without_tile(), variant));
+        if std::mem::replace(&mut self.hazed, key) != key {
+            self.bindings.require_tables();
+            let columns = if variant.view == View::Map { 1 } else { HAZE_SIZE.width };
+            let haze = self.passes.compute(Pass::Haze, variant, vec![TextureView(&self.haze.view)]);
+            haze.dispatch(encoder, &self.bindings.group(), [columns, HAZE_SIZE.height]);
+            self.stopwatch.mark(encoder, "haze");
         }
-        if pipeline == Pipeline::Compute {
-            let own = vec![TextureView(&self.haze.view), TextureView(&target.view)];
-            self.passes.compute(Pass::Compute, variant, own).dispatch(&mut encoder, &shared, region.size);
-        } else if pipeline == Pipeline::Reference {
-            self.gpu.wait(None)?;
-            self.gpu.queue.submit([std::mem::replace(&mut encoder, self.encoder()).finish()]);
-            self.trace(&shared, &region, uniforms, variant, target);
-        }
-        let mut pass = paint(&mut encoder, target, pipeline == Pipeline::Raster);
-        if pipeline == Pipeline::Raster && !region.size.contains(&0) {
-            let Bound(raster, own) = self.passes.raster(variant, vec![TextureView(&self.haze.view)]);
+    }
+
+    /// Clears the target and shades the region, by one of the two real-time pipelines.
+    fn shade(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        pipeline: Pipeline,
+        region: &Region,
+        variant: Variant,
+        target: &Target,
+    ) {
+        let (shared, haze) = (self.bindings.group(), TextureView(&self.haze.view));
+        let mut pass = paint(encoder, target, true);
+        if region.size.contains(&0) {
+            drop(pass);
+        } else if pipeline == Pipeline::Compute || (pipeline == Pipeline::Auto && self.gpu.prefers_compute()) {
+            drop(pass);
+            let compute = self.passes.compute(Pass::Compute, variant, vec![haze, TextureView(&target.view)]);
+            compute.dispatch(encoder, &shared, region.size);
+        } else {
+            let Bound(raster, own) = self.passes.raster(variant, vec![haze]);
             pass.set_pipeline(&raster);
             pass.set_bind_group(0, &shared, &[]);
             pass.set_bind_group(1, &own, &[]);
             pass.set_scissor_rect(region.first[0], region.first[1], region.size[0], region.size[1]);
             pass.draw(0..OUTLINE_SIDES, 0..1);
+            drop(pass);
         }
-        if frame.layers.has(Layer::Stars) {
-            self.stars.draw(&self.gpu, &mut pass, frame, &heavens, tile, target.is_linear());
-        }
-        drop(pass);
-        self.gpu.queue.submit([encoder.finish()]);
-        self.gpu.check()
-    }
-
-    fn encoder(&self) -> wgpu::CommandEncoder {
-        self.gpu.device.create_command_encoder(&Default::default())
-    }
-
-    /// Makes the haze table, unless another tile of the same frame has.
-    fn update_haze(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        shared: &wgpu::BindGroup,
-        view: View,
-        uniforms: Uniforms,
-        variant: Variant,
-    ) {
-        let key = Some((uniforms.without_tile(), variant));
-        if std::mem::replace(&mut self.hazed, key) != key {
-            let columns = if view == View::Map { 1 } else { HAZE_SIZE.width };
-            let haze = self.passes.compute(Pass::Haze, variant, vec![TextureView(&self.haze.view)]);
-            haze.dispatch(encoder, shared, [columns, HAZE_SIZE.height]);
-        }
-    }
-
-    /// Adds one path to each pixel of the region, a few rows to a submission.
-    fn trace(
-        &mut self,
-        shared: &wgpu::BindGroup,
-        region: &Region,
-        mut uniforms: Uniforms,
-        variant: Variant,
-        target: &Target,
-    ) {
-        let size = 16 * u64::from(target.size().width) * u64::from(target.size().height);
-        let sums = self.sums.take().filter(|sums| sums.size() == size).unwrap_or_else(|| {
-            let usage = wgpu::BufferUsages::STORAGE;
-            self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
-                label: None,
-                size,
-                usage,
-                mapped_at_creation: false,
-            })
-        });
-        let tracer =
-            self.passes.compute(Pass::Reference, variant, vec![sums.as_entire_binding(), TextureView(&target.view)]);
-        let [width, height] = region.size;
-        // Whole workgroups, so that no pixel is traced twice.
-        let rows = (PATHS_PER_DISPATCH / width.max(1)).max(1).next_multiple_of(passes::WORKGROUP);
-        for row in (0..height).step_by(rows as usize) {
-            uniforms.first_pixel[1] = (region.first[1] + row) as f32;
-            self.bindings.write(&uniforms);
-            let mut encoder = self.encoder();
-            tracer.dispatch(&mut encoder, shared, [width, rows.min(height - row)]);
-            self.gpu.queue.submit([encoder.finish()]);
-        }
-        self.sums = Some(sums);
+        self.stopwatch.mark(encoder, "shade");
     }
 }

@@ -58,10 +58,10 @@ impl Pass {
 /// What a shader is compiled for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
-    view: View,
+    pub view: View,
     projection: Projection,
     look: Look,
-    pub layers: Layers,
+    layers: Layers,
     shaped: bool,
     pub linear: bool,
 }

@@ -1,6 +1,11 @@
 //! Catalogue stars, placed and coloured here and drawn by `stars.wgsl`.
 
-use super::{Gpu, Target, Tile, heavens::Heavens, shaders::Pass};
+use super::{
+    Gpu, Target, Tile,
+    heavens::Heavens,
+    passes::{paint, render_pipeline},
+    shaders::Pass,
+};
 use crate::{
     scene::{Frame, Layer, Lens},
     world::{EARTH_RADIUS_KM, LatLon, black_body},
@@ -105,20 +110,21 @@ impl Stars {
     pub fn draw(
         &mut self,
         gpu: &Gpu,
-        pass: &mut wgpu::RenderPass,
+        encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
         heavens: &Heavens,
         tile: Tile,
-        linear: bool,
+        target: &Target,
     ) {
+        let linear = target.is_linear();
         let corners = corners(frame, heavens, tile, linear);
         if corners.is_empty() {
             return;
         }
         let (contents, usage) = (bytemuck::cast_slice(&corners), wgpu::BufferUsages::VERTEX);
         let buffer = gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage });
+        let mut pass = paint(encoder, target, false);
         pass.set_pipeline(self.0[usize::from(linear)].get_or_insert_with(|| pipeline(gpu, linear)));
-        pass.set_scissor_rect(0, 0, tile.size.width, tile.size.height);
         pass.set_vertex_buffer(0, buffer.slice(..));
         pass.draw(0..corners.len() as u32, 0..1);
     }
@@ -140,5 +146,5 @@ fn pipeline(gpu: &Gpu, linear: bool) -> wgpu::RenderPipeline {
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x3, 2 => Float32x3],
     };
-    super::passes::render_pipeline(gpu, &Pass::Stars.module(gpu, linear), None, options, Some(vertices), target)
+    render_pipeline(gpu, &Pass::Stars.module(gpu, linear), None, options, Some(vertices), target)
 }

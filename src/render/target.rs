@@ -1,7 +1,7 @@
 //! Where a frame is drawn, and how it comes back.
 
 use super::Gpu;
-use crate::{Error, Result, scene::Size};
+use crate::{Result, scene::Size};
 use glam::{DVec2, dvec2};
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -100,12 +100,8 @@ impl Readback {
     /// Room for `size` pixels like the target's.
     pub(crate) fn new(gpu: &Gpu, size: Size, like: &Target) -> Self {
         let stride = (size.width * like.pixel_bytes()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: u64::from(stride) * u64::from(size.height),
-            usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        let buffer = gpu.buffer(u64::from(stride) * u64::from(size.height), usage);
         Self { gpu: gpu.clone(), buffer, stride, last_copy: None }
     }
 
@@ -113,7 +109,7 @@ impl Readback {
     pub(crate) fn copy(&mut self, target: &Target, x: u32, width: u32) {
         let offset = u64::from(x * target.pixel_bytes());
         let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(self.stride), rows_per_image: None };
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let mut encoder = self.gpu.encoder();
         encoder.copy_texture_to_buffer(
             target.texture.as_image_copy(),
             wgpu::TexelCopyBufferInfo { buffer: &self.buffer, layout },
@@ -124,15 +120,6 @@ impl Readback {
 
     /// Waits for the copies, and lends out the rows with the distance between them in bytes.
     pub(crate) fn read<T>(&mut self, consume: impl FnOnce(&[u8], usize) -> Result<T>) -> Result<T> {
-        let (mapped, is_mapped) = std::sync::mpsc::channel();
-        self.buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = mapped.send(result));
-        self.gpu.wait(self.last_copy.take())?;
-        // Another thread's wait may have taken the callback, and still be about to run it.
-        let rows = is_mapped.recv().ok().and_then(|_| self.buffer.get_mapped_range(..).ok());
-        let rows = rows.ok_or_else(|| Error::System("the picture could not be read from the adapter".into()))?;
-        let result = consume(&rows, self.stride as usize);
-        drop(rows);
-        self.buffer.unmap();
-        result
+        self.gpu.read(&self.buffer, self.last_copy.take(), |rows| consume(rows, self.stride as usize))
     }
 }

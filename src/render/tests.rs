@@ -56,7 +56,7 @@ fn the_embedded_tables_are_what_the_compute_shaders_build() {
             if name == "skylight" { (ORDERS_OF_SCATTERING, table.size.height / 6) } else { (1, table.size.height) };
         let mut built = Vec::new();
         for _ in 0..rounds {
-            let (target, mut encoder) = (Target::new(&gpu, table.size, true), renderer.encoder());
+            let (target, mut encoder) = (Target::new(&gpu, table.size, true), gpu.encoder());
             let variant = Variant::new(&frame, &heavens, false).for_haze();
             let bake = renderer.passes.compute(Pass::Bake(name), variant, vec![TextureView(&target.view)]);
             bake.dispatch(&mut encoder, &renderer.bindings.group(), [table.size.width, rows]);

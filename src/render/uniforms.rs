@@ -13,7 +13,7 @@ use glam::{DMat3, DVec2, DVec3, Vec3, vec3};
 
 /// Declares a `#[repr(C)]` struct whose layout a test checks against the WGSL struct of the same name.
 macro_rules! shared {
-    ($name:ident {$($field:ident: $type:ty,)*}) => {
+    ($name:ident {$($field:ident: $type:ty),* $(,)?}) => {
         #[repr(C)]
         #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
         pub(super) struct $name {$(pub $field: $type,)*}
@@ -24,6 +24,10 @@ macro_rules! shared {
         }
     };
 }
+
+/// The white balance of the view from space. It makes white cloud neutral through the ozone and the blue haze, which
+/// is how pictures of the Earth are balanced. From the ground, the eye takes the Sun itself for white.
+const DAYLIGHT_FILM: DVec3 = DVec3::new(0.955, 1.0, 0.94);
 
 type Matrix = [[f32; 4]; 3];
 
@@ -139,7 +143,8 @@ impl Uniforms {
         let ambient = Vec3::splat(scene.ambient() as f32);
         let (light_color, sun_color, ambient) = match scene.look {
             Look::Natural => {
-                let sun = frame.light_color * (air::SUN_COLOR * (AU_KM / ephemeris.sun_km.length()).powi(2)).as_vec3();
+                let balanced = if let Lens::Sky(_) = camera.lens { DVec3::ONE } else { air::SUN_COLOR * DAYLIGHT_FILM };
+                let sun = frame.light_color * (balanced * (AU_KM / ephemeris.sun_km.length()).powi(2)).as_vec3();
                 // A faint floor is moonlight blue, and a full one is white.
                 (sun, sun, vec3(ambient.x.powf(1.12), ambient.y.powf(1.02), ambient.z.powf(0.9)))
             }
