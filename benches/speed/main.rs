@@ -6,6 +6,7 @@ mod frames;
 mod library;
 mod measure;
 mod numbers;
+mod overlays;
 mod stills;
 
 const GROUPS: &[(&str, fn())] = &[
@@ -14,6 +15,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("passes", library::passes),
     ("scaling", stills::scaling),
     ("numbers", numbers::run),
+    ("overlays", overlays::run),
     ("timelapse", frames::timelapse),
     ("compare", frames::compare),
     ("png", frames::png),

@@ -2,7 +2,7 @@
 
 use crate::{
     Result,
-    media::{MapKind, MapSource, Mipmap},
+    media::{Annotations, MapKind, MapSource, Mipmap},
     scene::{Frame, Layer, View, month_blend},
 };
 use std::{f64::consts::TAU, path::PathBuf};
@@ -14,6 +14,7 @@ pub struct Request(pub(super) Wanted);
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Wanted {
     Map { kind: MapKind, source: MapSource, width: u32 },
+    Annotations { markers: Vec<PathBuf>, arcs: Vec<PathBuf> },
 }
 
 /// What a [`Request`] loaded, for [`Renderer::install`](super::Renderer::install).
@@ -24,6 +25,7 @@ pub struct Loaded {
 
 pub(super) enum Contents {
     Map(MapKind, Mipmap),
+    Annotations(Annotations),
 }
 
 impl Request {
@@ -40,6 +42,8 @@ impl Request {
         };
         let width = map_width(frame);
         let wanted = [
+            super::overlay::has_annotations(frame)
+                .then(|| Self(Wanted::Annotations { markers: scene.markers.clone(), arcs: scene.arcs.clone() })),
             (scene.view() != View::Sky).then(|| map(MapKind::Day, &scene.day_map, width)),
             has(Layer::Clouds).then(|| map(MapKind::Clouds, &scene.cloud_map, width)),
             has(Layer::Lights).then(|| map(MapKind::Night, &scene.night_map, width)),
@@ -53,6 +57,7 @@ impl Request {
     pub fn load(&self) -> Result<Loaded> {
         let contents = match &self.0 {
             Wanted::Map { kind, source, width } => Contents::Map(*kind, Mipmap::load(*kind, source, *width)?),
+            Wanted::Annotations { markers, arcs } => Contents::Annotations(Annotations::read(markers, arcs)?),
         };
         Ok(Loaded { request: self.clone(), contents })
     }
@@ -61,6 +66,7 @@ impl Request {
     pub(super) fn replaces(&self, other: &Self) -> bool {
         match (&self.0, &other.0) {
             (Wanted::Map { kind, .. }, Wanted::Map { kind: other, .. }) => kind == other,
+            (this, other) => std::mem::discriminant(this) == std::mem::discriminant(other),
         }
     }
 }

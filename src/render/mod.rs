@@ -4,6 +4,7 @@ mod bindings;
 mod gpu;
 mod heavens;
 mod inputs;
+mod overlay;
 mod passes;
 mod reference;
 mod shaders;
@@ -27,6 +28,7 @@ use crate::{
 use bindings::Bindings;
 use heavens::Heavens;
 use inputs::Contents;
+use overlay::Overlay;
 use passes::{Bound, Passes, paint};
 use rayon::prelude::*;
 use shaders::{Pass, Variant};
@@ -48,6 +50,8 @@ pub struct Renderer {
     installed: Vec<Request>,
     passes: Passes,
     stars: Stars,
+    overlay: Overlay,
+    warnings: Vec<String>,
     haze: Target,
     /// What the haze table was last made for.
     hazed: Option<(Uniforms, Variant)>,
@@ -67,6 +71,8 @@ impl Renderer {
             bindings,
             installed: Vec::new(),
             stars: Stars::default(),
+            overlay: Overlay::default(),
+            warnings: Vec::new(),
             haze: Target::new(gpu, HAZE_SIZE, true),
             hazed: None,
             sums: None,
@@ -103,9 +109,18 @@ impl Renderer {
         self.installed.retain(|old| !request.replaces(old));
         match contents {
             Contents::Map(kind, map) => self.bindings.set_map(kind, map)?,
+            Contents::Annotations(mut annotations) => {
+                self.warnings = std::mem::take(&mut annotations.warnings);
+                self.overlay.install(annotations);
+            }
         }
         self.installed.push(request);
         Ok(())
+    }
+
+    /// What could not be honoured in the installed files, each with its file and line. Each is given once.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// Loads and installs whatever is [missing](Self::missing).
@@ -147,6 +162,7 @@ impl Renderer {
             self.stopwatch.mark(&mut encoder, "stars");
         }
         self.gpu.queue.submit([encoder.finish()]);
+        self.overlay.draw(&self.gpu, frame, tile, target)?;
         self.gpu.check()
     }
 

@@ -5,18 +5,18 @@ use crate::scene::Scene;
 use half::f16;
 use wgpu::naga;
 
-fn frame(toml: &str) -> Frame {
+pub(super) fn frame(toml: &str) -> Frame {
     Frame::new(&Scene::from_toml(&format!("time = '2024-03-20T12:00Z'\n{toml}")).unwrap()).unwrap()
 }
 
-fn bytes(gpu: &Gpu, target: &Target) -> Vec<u8> {
+pub(super) fn bytes(gpu: &Gpu, target: &Target) -> Vec<u8> {
     let mut readback = Readback::new(gpu, target.size(), target);
     readback.copy(target, 0, target.size().width);
     let length = (target.size().width * target.pixel_bytes()) as usize;
     readback.read(|rows, stride| Ok(rows.chunks(stride).flat_map(|row| &row[..length]).copied().collect())).unwrap()
 }
 
-fn floats(bytes: &[u8]) -> Vec<f64> {
+pub(super) fn floats(bytes: &[u8]) -> Vec<f64> {
     bytes.as_chunks().0.iter().map(|half| f16::from_le_bytes(*half).to_f64()).collect()
 }
 

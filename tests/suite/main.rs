@@ -6,6 +6,7 @@ mod games;
 mod images;
 mod markers;
 mod numbers;
+mod overlays;
 mod scenes;
 mod spellings;
 mod support;

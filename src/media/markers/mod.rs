@@ -30,7 +30,7 @@ use crate::{
 
 const MOST_MARKERS: usize = 100_000;
 const MOST_ARCS: usize = 100_000;
-const MOST_ARC_POINTS: usize = 2_000_000;
+const MOST_ARC_SEGMENTS: f64 = 4e6;
 const MOST_MEGABYTES: usize = 100;
 const MOST_WARNINGS: usize = 20;
 
@@ -164,7 +164,7 @@ struct Reader<'a> {
     kind: Kind,
     line: usize,
     found: &'a mut Annotations,
-    arc_points: usize,
+    arc_segments: f64,
     warnings: usize,
     zones: HashMap<String, Zone>,
     images: HashMap<(String, Option<[u8; 3]>), Symbol>,
@@ -172,8 +172,8 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(path: &'a Path, kind: Kind, found: &'a mut Annotations) -> Self {
-        let arc_points = found.arcs.iter().map(|arc| arc.points.len()).sum();
-        Self { path, kind, line: 1, found, arc_points, warnings: 0, zones: HashMap::new(), images: HashMap::new() }
+        let arc_segments = found.arcs.iter().map(|arc| segments(&arc.points)).sum();
+        Self { path, kind, line: 1, found, arc_segments, warnings: 0, zones: HashMap::new(), images: HashMap::new() }
     }
 
     fn read(mut self, text: &str) -> Result<()> {
@@ -215,13 +215,18 @@ impl<'a> Reader<'a> {
     }
 
     fn add_arc(&mut self, points: Vec<LatLon>, style: Style) -> Result<()> {
-        self.arc_points += points.len();
-        if self.found.arcs.len() == MOST_ARCS || self.arc_points > MOST_ARC_POINTS {
-            return Err(invalid!("the limit is 100,000 arcs with 2,000,000 points in all; thin them out"));
+        self.arc_segments += segments(&points);
+        if self.found.arcs.len() == MOST_ARCS || self.arc_segments > MOST_ARC_SEGMENTS {
+            return Err(invalid!("the limit is 100,000 arcs and 4,000,000 segments of up to 5°; thin them out"));
         }
         self.found.arcs.push(Route { points, style });
         Ok(())
     }
+}
+
+/// About how many straight pieces it takes to draw an arc.
+fn segments(points: &[LatLon]) -> f64 {
+    points.array_windows().map(|[a, b]| (a.unit().angle_between(b.unit()).to_degrees() / 5.0).max(1.0)).sum()
 }
 
 fn lat_lon(lat: &str, lon: &str) -> Result<LatLon> {

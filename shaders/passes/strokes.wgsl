@@ -1,0 +1,65 @@
+// Segments of lines, and dots, shaded by their distance.
+
+// Everything within `radius` of a segment.
+struct Stroke {
+    ends: vec4f,
+    // At each end, the packed normal of the line along which it is cut; zero leaves the end round.
+    joints: vec2u,
+    color: u32,
+    halo_color: u32,
+    radius: f32,
+    halo_width: f32,
+    // From one dash to the next, or zero; and how far along its line the segment starts.
+    dash: f32,
+    along: f32,
+}
+
+@group(0) @binding(1) var<storage> strokes: array<Stroke>;
+
+struct StrokeQuad {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(flat, either) ends: vec4f,
+    @location(1) @interpolate(flat, either) joints: vec4f,
+    @location(2) @interpolate(flat, either) color: vec4f,
+    @location(3) @interpolate(flat, either) halo_color: vec4f,
+    // Radius, halo width, dash and distance along.
+    @location(4) @interpolate(flat, either) lengths: vec4f,
+}
+
+@vertex
+fn corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32) -> StrokeQuad {
+    let stroke = strokes[index];
+    let span = stroke.ends.zw - stroke.ends.xy;
+    let forward = select(vec2f(1.0, 0.0), normalize(span), dot(span, span) > 1e-6);
+    let side = corner_of(vertex);
+    let outward = (side * 2.0 - 1.0) * (stroke.radius + stroke.halo_width + 0.6);
+    let pixel = stroke.ends.xy + span * side.x + forward * outward.x + vec2f(-forward.y, forward.x) * outward.y;
+    return StrokeQuad(
+        clip_from_pixel(pixel),
+        stroke.ends,
+        vec4f(unpack2x16snorm(stroke.joints.x), unpack2x16snorm(stroke.joints.y)),
+        premultiplied(stroke.color),
+        premultiplied(stroke.halo_color),
+        vec4f(stroke.radius, stroke.halo_width, stroke.dash, stroke.along),
+    );
+}
+
+@fragment
+fn shade(quad: StrokeQuad) -> @location(0) vec4f {
+    let pixel = quad.position.xy + tile.origin;
+    let offset = pixel - quad.ends.xy;
+    let span = quad.ends.zw - quad.ends.xy;
+    let share = dot(offset, span) / max(dot(span, span), 1e-6);
+    let outside = length(offset - span * saturate(share)) - quad.lengths.x;
+
+    // The two segments at a joint make the same test, so just one of them draws each pixel.
+    let is_before = dot(offset, quad.joints.xy) < 0.0;
+    let is_past = dot(pixel - quad.ends.zw, quad.joints.zw) >= 0.0 && any(quad.joints.zw != vec2f(0.0));
+    let period = max(quad.lengths.z, 1e-3);
+    let from_dash = abs(fract((quad.lengths.w + share * length(span)) / period) - 0.5) * period;
+    let dashed = select(1.0, saturate(0.3 * period + 0.5 - from_dash), quad.lengths.z > 0.0);
+
+    let core = saturate(0.5 - outside);
+    let halo = saturate((quad.lengths.y + 0.5 - outside) / quad.lengths.y);
+    return mix(quad.halo_color * halo, quad.color, core) * select(dashed, 0.0, is_before || is_past);
+}

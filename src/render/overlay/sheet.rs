@@ -1,0 +1,142 @@
+//! What the layers draw on. They come in order of importance: a line goes under those before it, and a label takes
+//! what room they have left. Positions are in pixels.
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, dvec2};
+
+use super::{
+    ink::Ink,
+    lettering::{LONGEST_TEXT, Lettering},
+    paint::{Drawing, Sprite, Stroke},
+    room::Room,
+    trace::{Run, Tracer},
+};
+use crate::{media::Image, scene::Frame};
+
+/// Units grow with the frame once its shorter side passes this.
+const USUAL_SIDE: f64 = 1080.0;
+/// Steps across and down to where a label may go, best first.
+pub(super) const SIDES: [[i8; 2]; 8] = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -1], [1, 1], [-1, -1], [-1, 1]];
+
+pub(super) struct Sheet<'a> {
+    pub frame: &'a Frame,
+    pub tracer: Tracer,
+    /// The whole frame's, in pixels.
+    pub size: DVec2,
+    /// Pixels in a unit.
+    pub unit: f64,
+    pub room: Room,
+    pub lettering: &'a mut Lettering,
+    drawing: Drawing,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(frame: &'a Frame, lettering: &'a mut Lettering) -> Self {
+        let size = dvec2(frame.scene.size.width.into(), frame.scene.size.height.into());
+        let growth = (size.min_element() / USUAL_SIDE).max(1.0);
+        let unit = growth * frame.scene.text_scale;
+        let (tracer, room) = (Tracer::new(frame.camera, size, 50.0 * unit), Room::new(size, growth));
+        Self { frame, tracer, size, unit, room, lettering, drawing: Drawing::default() }
+    }
+
+    pub fn finish(mut self) -> Drawing {
+        self.drawing.strokes.reverse();
+        self.drawing
+    }
+
+    /// The pixel of a point that is in the frame, or within `reach` units of it.
+    pub fn spot(&self, point: DVec3, reach: f64) -> Option<DVec2> {
+        let is_near = |pixel: &DVec2| (pixel.distance(pixel.clamp(DVec2::ZERO, self.size))) <= reach * self.unit;
+        self.tracer.project(point).filter(is_near)
+    }
+
+    /// Neighbouring segments meet along the bisector of their joint, so a translucent line is even.
+    pub fn lines(&mut self, runs: &[Run], ink: Ink) {
+        let pen = self.pen(ink);
+        for run in runs {
+            let mut points = run.clone();
+            points.dedup_by(|next, kept| next.distance_squared(*kept) < 1.0);
+            if let (Some(end), Some(true_end)) = (points[1..].last_mut(), run.last()) {
+                *end = *true_end;
+            }
+            let direction = |at: usize| Some((*points.get(at + 1)? - points[at]).normalize_or_zero());
+            // Only an opaque line has round ends, which overlap where it closes on itself.
+            let end = |direction: DVec2| if ink.opacity < 1.0 { direction } else { DVec2::ZERO };
+            let (mut start_joint, mut along) = (direction(0).map_or(DVec2::ZERO, end), 0.0);
+            for (at, &[from, to]) in points.array_windows().enumerate() {
+                let (here, length) = (to - from).normalize_and_length();
+                let end_joint = match direction(at + 1) {
+                    Some(next) if next.dot(here) > 0.0 => (here + next).normalize(),
+                    Some(_) => DVec2::ZERO,
+                    None => end(here),
+                };
+                self.drawing.strokes.push(pen.between([from, to], [start_joint, end_joint], along));
+                (start_joint, along) = (end_joint, along + length);
+            }
+        }
+    }
+
+    pub fn dot(&mut self, at: DVec2, ink: Ink) {
+        self.drawing.strokes.push(self.pen(ink).between([at; 2], [DVec2::ZERO; 2], 0.0));
+    }
+
+    /// An RGBA picture with `scale` pixels for each of its own.
+    pub fn image(&mut self, at: DVec2, image: Arc<Image>, scale: f64, opacity: f32) {
+        self.drawing.sprites.push(Sprite::centered(image, at, scale, opacity));
+    }
+
+    /// Writes a text at the first of the centres, given for a size in pixels, that leaves it whole and `margin` units
+    /// clear of all else. Gives that centre and the size, or nothing if there is no room.
+    pub fn label<Centers: IntoIterator<Item = DVec2>>(
+        &mut self,
+        text: &str,
+        ink: Ink,
+        margin: f64,
+        centers: impl Fn(DVec2) -> Centers,
+    ) -> Option<(DVec2, DVec2)> {
+        let (font_size, halo) = (ink.size * self.unit, DVec2::splat(2.0 * self.unit));
+        let find = |room: &Room, size: DVec2| {
+            centers(size).into_iter().find(|&center| room.has_space(center, size + halo, margin * self.unit))
+        };
+        // Laying text out is the slow part, so a crowded spot is first tried with a box that is surely smaller.
+        let letters = text.lines().map(|line| line.chars().count()).max()?;
+        find(&self.room, dvec2(0.3 * letters as f64, 1.0) * font_size)?;
+        let text = self.lettering.set(Some(text).filter(|text| text.chars().nth(LONGEST_TEXT).is_none())?, font_size);
+        let center = find(&self.room, text.size())?;
+        self.room.take(center, text.size());
+        self.drawing.sprites.push(Sprite::centered(
+            Arc::new(text.picture(ink)),
+            center,
+            text.magnification,
+            ink.opacity,
+        ));
+        Some((center, text.size()))
+    }
+
+    /// Writes a text over a spot, moved just enough to be whole.
+    pub fn label_on(&mut self, text: &str, ink: Ink, spot: DVec2) {
+        let (frame, border) = (self.size, 4.0 * self.unit);
+        self.label(text, ink, 3.0, |size| [spot.min(frame - size / 2.0 - border).max(size / 2.0 + border)]);
+    }
+
+    fn pen(&self, ink: Ink) -> Stroke {
+        let width = ink.size * self.unit;
+        // A line thinner than a pixel is a paler one.
+        let byte = |share: f32| (share * ink.opacity * width.min(1.0) as f32 * 255.0).round() as u8;
+        let ([red, green, blue], grey) = (ink.color, ink.halo_grey());
+        Stroke {
+            color: [red, green, blue, byte(1.0)],
+            halo_color: [grey, grey, grey, byte(ink.halo)],
+            radius: width.max(1.0) as f32 / 2.0,
+            halo_width: (1.2 * self.unit).max(1.0) as f32,
+            dash: (ink.dash * self.unit) as f32,
+            ..Stroke::default()
+        }
+    }
+}
+
+/// The centre of a box of `size` on one of the [`SIDES`] of a spot, `gap` pixels from it.
+pub(super) fn beside(spot: DVec2, gap: DVec2, size: DVec2, [across, down]: [i8; 2]) -> DVec2 {
+    spot + dvec2(across.into(), down.into()) * (gap + size / 2.0)
+}

@@ -1,0 +1,127 @@
+//! Curves on the sphere as runs of pixels: halved until they are smooth, and broken where they go out of sight or
+//! jump across a map's edge. Halves that cannot reach the frame are dropped, so zooming in adds little work.
+
+use std::f64::consts::PI;
+
+use glam::{DVec2, DVec3};
+
+use crate::scene::{Camera, Lens, Projection};
+
+/// In radians: the longest step whose ends say where it lies, and the longest that is hidden if both its ends are.
+const LONGEST_STEP: f64 = 0.2;
+const HIDDEN_STEP: f64 = 0.05;
+/// In pixels: chords that are straight without asking, the longest that can be, and how far a curve may stray.
+const SHORT_CHORD: f64 = 4.0;
+const LONG_CHORD: f64 = 96.0;
+const TOLERANCE: f64 = 0.12;
+
+/// An unbroken part of a curve.
+pub(super) type Run = Vec<DVec2>;
+
+pub(super) struct Tracer {
+    camera: Camera,
+    size: DVec2,
+    /// How far outside the frame a line may lie and still show.
+    reach: f64,
+    /// A step this short that is still not smooth is a break.
+    finest_step: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    point: DVec3,
+    pixel: Option<DVec2>,
+}
+
+impl Tracer {
+    pub fn new(camera: Camera, size: DVec2, reach: f64) -> Self {
+        Self { camera, size, reach, finest_step: 0.02 / camera.pixels_per_radian().max(1.0) }
+    }
+
+    /// The pixel of an Earth-fixed point, if the picture shows it.
+    pub fn project(&self, point: DVec3) -> Option<DVec2> {
+        if self.camera.lens == Lens::Map(Projection::Mercator) && point.z.abs() > PI.tanh() * point.length() {
+            return None;
+        }
+        // Rounding would throw a curve that runs along the limb or a map's edge from side to side.
+        let axes = self.camera.earth_from_camera;
+        let nudge = if self.has_cut() { axes.y_axis * point.truncate().length() } else { axes.x_axis };
+        self.camera.project(point + nudge * 1e-12)
+    }
+
+    /// Whether the picture is a map with straight parallels, which is cut along the meridian opposite its centre.
+    pub fn has_cut(&self) -> bool {
+        matches!(self.camera.lens, Lens::Map(projection) if projection.has_straight_parallels())
+    }
+
+    /// Great circles from each unit vector to the next.
+    pub fn path(&self, points: impl IntoIterator<Item = DVec3>) -> Vec<Run> {
+        // Every way between opposite points is as short as another.
+        self.trace(points, &|a, b| if a.distance(-b) < 1e-9 { a.any_orthonormal_vector() } else { (a + b).normalize() })
+    }
+
+    /// The circle at a latitude, in degrees, about a pole.
+    pub fn circle(&self, pole: DVec3, latitude: f64) -> Vec<Run> {
+        let (height, radius) = latitude.to_radians().sin_cos();
+        let (center, (u, v)) = (pole * height, pole.any_orthonormal_pair());
+        let corners = [u, v, -u, -v, u].map(|spoke| center + spoke * radius);
+        self.trace(corners, &|a, b| center + (a + b - 2.0 * center).normalize_or_zero() * radius)
+    }
+
+    /// A straight line through space.
+    pub fn straight(&self, from: DVec3, to: DVec3) -> Vec<Run> {
+        self.trace([from, to], &DVec3::midpoint)
+    }
+
+    fn trace(&self, points: impl IntoIterator<Item = DVec3>, middle: &impl Fn(DVec3, DVec3) -> DVec3) -> Vec<Run> {
+        let mut runs = Vec::new();
+        points.into_iter().map(|point| self.node(point)).reduce(|a, b| {
+            self.step(a, b, middle, &mut runs);
+            b
+        });
+        runs
+    }
+
+    fn node(&self, point: DVec3) -> Node {
+        Node { point, pixel: self.project(point) }
+    }
+
+    fn step(&self, a: Node, b: Node, middle: &impl Fn(DVec3, DVec3) -> DVec3, runs: &mut Vec<Run>) {
+        let length = a.point.distance(b.point);
+        let chord = a.pixel.zip(b.pixel).filter(|_| length <= LONGEST_STEP);
+        match chord {
+            Some((p, q)) if self.misses_frame(p, q) => return,
+            Some((p, q)) if p.distance(q) < SHORT_CHORD => return extend(runs, p, q),
+            None if a.pixel.or(b.pixel).is_none() && length < HIDDEN_STEP => return,
+            _ if length < self.finest_step => return,
+            _ => {}
+        }
+        let half = self.node(middle(a.point, b.point));
+        if let Some(((p, q), m)) = chord.zip(half.pixel)
+            && is_straight(p, m, q)
+        {
+            return extend(runs, p, q);
+        }
+        self.step(a, half, middle, runs);
+        self.step(half, b, middle, runs);
+    }
+
+    /// A short step strays from its chord by less than the chord's length.
+    fn misses_frame(&self, p: DVec2, q: DVec2) -> bool {
+        let margin = p.distance(q) + self.reach;
+        (p.max(q) + margin).cmplt(DVec2::ZERO).any() || (p.min(q) - margin).cmpgt(self.size).any()
+    }
+}
+
+/// Across a jump the middle lies at one end of the chord, however straight that is.
+fn is_straight(p: DVec2, middle: DVec2, q: DVec2) -> bool {
+    let ((direction, length), offset) = ((q - p).normalize_and_length(), middle - p.midpoint(q));
+    length < LONG_CHORD && offset.perp_dot(direction).abs() < TOLERANCE && offset.dot(direction).abs() < length / 4.0
+}
+
+fn extend(runs: &mut Vec<Run>, from: DVec2, to: DVec2) {
+    match runs.last_mut() {
+        Some(run) if run.last() == Some(&from) => run.push(to),
+        _ => runs.push(vec![from, to]),
+    }
+}
