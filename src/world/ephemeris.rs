@@ -7,10 +7,13 @@
 //! or endorsed by SOFA, whose terms are in `assets/licenses/sofa.txt`.
 
 use chrono::{DateTime, Utc};
-use glam::{DMat3, DVec3, FloatExt};
+use glam::{DMat3, DVec3};
 use sofars::{consts::DJ00, eph, erst, pnp};
 
-use super::timescale::{DAY_S, Epoch};
+use super::{
+    knots::{Knots, Motion, Stencil},
+    timescale::{DAY_S, Epoch},
+};
 
 /// The astronomical unit.
 pub const AU_KM: f64 = 149_597_870.7;
@@ -20,9 +23,9 @@ pub const SUN_RADIUS_KM: f64 = 696_000.0;
 pub const MOON_RADIUS_KM: f64 = 1737.4;
 pub(super) const LIGHT_KM_PER_DAY: f64 = 299_792.458 * DAY_S;
 
-/// Knot spacings. Interpolation then adds under 0.01″ to the Sun and 0.1″ to the Moon.
-const EARTH_KNOT_DAYS: f64 = 3.0;
-const MOON_KNOT_DAYS: f64 = 0.5;
+/// Knot spacings. Interpolation then adds under 0.01″ to the Sun and 0.2″ to the Moon.
+const EARTH_KNOT_DAYS: f64 = 5.0;
+const MOON_KNOT_DAYS: f64 = 2.0;
 
 /// Where the Sun and the Moon are, and how the Earth is turned, at one instant.
 ///
@@ -75,114 +78,71 @@ pub struct Ephemerides {
 }
 
 impl Ephemerides {
-    /// The ephemeris at any instant; fastest within a day or two of the last one.
+    /// The ephemeris at any instant; fastest within a few days of the last one.
     pub fn at(&mut self, time: DateTime<Utc>) -> Ephemeris {
         let Epoch { tt, ut1 } = Epoch::of(time);
-        let (earth, share) = self.earth.around(tt / EARTH_KNOT_DAYS, |knot| heliocentric_earth(knot * EARTH_KNOT_DAYS));
-        let earth = Motion::between(earth, share, EARTH_KNOT_DAYS);
-        let ([(moon_0, equator_0), (moon_1, equator_1)], share) = self.moon.around(tt / MOON_KNOT_DAYS, |knot| {
+        let earth = self.heliocentric_earth(tt);
+        let stencil = Stencil::around(tt / MOON_KNOT_DAYS, i64::MAX);
+        let knots = self.moon.of(&stencil, |knot| {
             let tt = knot * MOON_KNOT_DAYS;
-            (Motion::from_au(eph::moon98(DJ00, tt)), Equator::at(tt))
+            (from_au(eph::moon98(DJ00, tt)), Equator::at(tt))
         });
-        let moon = Motion::between([moon_0, moon_1], share, MOON_KNOT_DAYS).retarded() + moon_correction_km(tt);
-        let equator = equator_0.lerp(&equator_1, share);
+        let moon = retarded(stencil.motion(knots.map(|(moon, _)| moon), MOON_KNOT_DAYS)) + moon_correction_km(tt);
+        let equators = knots.map(|(_, equator)| equator);
 
-        let sidereal_angle = erst::era00(DJ00, ut1) + equator.equinox_to_origin;
+        let sidereal_angle = erst::era00(DJ00, ut1) + stencil.cubic(equators.map(|equator| equator.equinox_to_origin));
+        let obliquity = stencil.cubic(equators.map(|equator| equator.obliquity));
         let equator_from_earth = DMat3::from_rotation_z(sidereal_angle);
-        let earth_from_stars = equator_from_earth.transpose() * equator.from_stars;
+        let earth_from_stars =
+            equator_from_earth.transpose() * stencil.cubic(equators.map(|equator| equator.from_stars));
         let moon_caster_km = earth_from_stars * moon;
         let path_share = 1.0 - moon.normalize().dot(earth.km_per_day) / LIGHT_KM_PER_DAY;
         Ephemeris {
             time,
-            sun_km: earth_from_stars * earth.retarded().normalize() * -earth.km.length(),
+            sun_km: earth_from_stars * retarded(earth).normalize() * -earth.km.length(),
             moon_km: moon_caster_km * path_share,
-            world_from_earth: DMat3::from_rotation_x(-equator.obliquity) * equator_from_earth,
+            world_from_earth: DMat3::from_rotation_x(-obliquity) * equator_from_earth,
             earth_from_stars,
             moon_caster_km,
         }
     }
-}
 
-/// The last few knots used, each in the slot that its index gives.
-#[derive(Clone, Debug)]
-struct Knots<T>([Option<(i64, T)>; 8]);
-
-impl<T: Copy> Default for Knots<T> {
-    fn default() -> Self {
-        Self([None; 8])
+    fn heliocentric_earth(&mut self, tt: f64) -> Motion {
+        // SOFA's theory spans a century either side of J2000. From two days beyond that, its end orbit repeats.
+        const REACH_DAYS: f64 = 36_525.0;
+        const ORBIT_DAYS: f64 = 365.256_363;
+        let orbits_beyond = ((tt.abs() - REACH_DAYS - 2.0) / ORBIT_DAYS).ceil().max(0.0);
+        let tt = tt - (orbits_beyond * ORBIT_DAYS).copysign(tt);
+        let stencil = Stencil::around(tt / EARTH_KNOT_DAYS, (REACH_DAYS / EARTH_KNOT_DAYS) as i64);
+        let knots =
+            self.earth.of(&stencil, |knot| from_au(eph::epv00(DJ00, knot * EARTH_KNOT_DAYS).unwrap_or_default().0));
+        stencil.motion(knots, EARTH_KNOT_DAYS)
     }
 }
 
-impl<T: Copy> Knots<T> {
-    /// The knots on either side of a fractional index, and the share of the way between them.
-    fn around(&mut self, index: f64, evaluate: impl Fn(f64) -> T) -> ([T; 2], f64) {
-        let first = index.floor();
-        let pair = [first as i64, first as i64 + 1].map(|knot| {
-            let slot = &mut self.0[knot.rem_euclid(8) as usize];
-            match *slot {
-                Some((held, value)) if held == knot => value,
-                _ => slot.insert((knot, evaluate(knot as f64))).1,
-            }
-        });
-        (pair, index - first)
-    }
+fn from_au([au, au_per_day]: [[f64; 3]; 2]) -> Motion {
+    Motion { km: DVec3::from(au) * AU_KM, km_per_day: DVec3::from(au_per_day) * AU_KM }
 }
 
-/// A position and velocity along the ICRS axes.
-#[derive(Clone, Copy, Debug)]
-struct Motion {
-    km: DVec3,
-    km_per_day: DVec3,
-}
-
-impl Motion {
-    fn from_au([au, au_per_day]: [[f64; 3]; 2]) -> Self {
-        Self { km: DVec3::from(au) * AU_KM, km_per_day: DVec3::from(au_per_day) * AU_KM }
-    }
-
-    /// The cubic that has both knots' positions and velocities.
-    fn between([a, b]: [Self; 2], share: f64, days: f64) -> Self {
-        let chord = (b.km - a.km) / days;
-        let square = 3.0 * chord - 2.0 * a.km_per_day - b.km_per_day;
-        let cube = a.km_per_day + b.km_per_day - 2.0 * chord;
-        Self {
-            km: a.km + (a.km_per_day + (square + cube * share) * share) * (share * days),
-            km_per_day: a.km_per_day + (2.0 * square + 3.0 * share * cube) * share,
-        }
-    }
-
-    /// The position one light time ago. Between two bodies that is light time and aberration together, to 0.003″.
-    fn retarded(self) -> DVec3 {
-        self.km - self.km_per_day * (self.km.length() / LIGHT_KM_PER_DAY)
-    }
-}
-
-fn heliocentric_earth(tt: f64) -> Motion {
-    // SOFA's theory spans a century either side of J2000. Beyond that, repeat its first or last orbit.
-    const REACH_DAYS: f64 = 36_525.0;
-    const ORBIT_DAYS: f64 = 365.256_363;
-    let orbits_beyond = ((tt.abs() - REACH_DAYS) / ORBIT_DAYS).ceil().max(0.0);
-    let within = (tt - (orbits_beyond * ORBIT_DAYS).copysign(tt)).clamp(-REACH_DAYS, REACH_DAYS);
-    Motion::from_au(eph::epv00(DJ00, within).unwrap_or_default().0)
+/// The position one light time ago. Between two bodies that is light time and aberration together, to 0.003″.
+fn retarded(Motion { km, km_per_day }: Motion) -> DVec3 {
+    km - km_per_day * (km.length() / LIGHT_KM_PER_DAY)
 }
 
 /// What JPL's DE440 has that SOFA's short theory of the Moon leaves out: up to 18″.
 fn moon_correction_km(tt: f64) -> DVec3 {
+    /// Signed bytes along the ICRS axes. The middle row is at J2000.
     const ROWS: &[[u8; 3]] = include_bytes!("../../assets/moon.bin").as_chunks().0;
-    const FIRST_TT: f64 = -36_540.0;
+    const REACH: i64 = ROWS.len() as i64 / 2;
     const STEP_DAYS: f64 = 1.5;
     const UNIT_KM: f64 = 0.4;
-    let index = (tt - FIRST_TT) / STEP_DAYS;
-    let rows = (index as usize).checked_sub(1).and_then(|first| ROWS.get(first..)?.first_chunk());
-    rows.map_or(DVec3::ZERO, |rows: &[_; 4]| {
-        let [a, b, c, d] = rows.map(|row| DVec3::from(row.map(|byte| f64::from(byte as i8))) * UNIT_KM);
-        let knots = [(b, c - a), (c, d - b)].map(|(km, across)| Motion { km, km_per_day: across / (2.0 * STEP_DAYS) });
-        Motion::between(knots, index.fract(), STEP_DAYS).km
-    })
+    let stencil = Stencil::around((tt / STEP_DAYS).clamp(-REACH as f64, REACH as f64), REACH);
+    let rows = [0, 1, 2, 3].map(|row| ROWS[(REACH + stencil.first + row) as usize]);
+    stencil.cubic(rows.map(|row| DVec3::from(row.map(|byte| f64::from(byte as i8))))) * UNIT_KM
 }
 
 /// The true equator and equinox of date: IAU 2006 precession with IAU 2000B nutation.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Equator {
     from_stars: DMat3,
     obliquity: f64,
@@ -201,14 +161,6 @@ impl Equator {
             from_stars: DMat3::from_cols_array_2d(&rows).transpose(),
             obliquity,
             equinox_to_origin: precession + nutation_longitude * mean_obliquity.cos(),
-        }
-    }
-
-    fn lerp(&self, next: &Self, share: f64) -> Self {
-        Self {
-            from_stars: self.from_stars + (next.from_stars - self.from_stars) * share,
-            obliquity: self.obliquity.lerp(next.obliquity, share),
-            equinox_to_origin: self.equinox_to_origin.lerp(next.equinox_to_origin, share),
         }
     }
 }

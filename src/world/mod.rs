@@ -29,6 +29,7 @@ mod day_cycle;
 mod eclipse;
 mod ephemeris;
 mod events;
+mod knots;
 mod light;
 mod observer;
 mod place;
