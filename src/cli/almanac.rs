@@ -13,6 +13,7 @@ use crate::{
     Result,
     error::invalid,
     export, machine,
+    media::AtomicFile,
     scene::Key,
     world::{Almanac, Day, DayEvent, SunState, TimeSpec, YEARS, Zone},
 };
@@ -75,13 +76,14 @@ impl Args {
             if output == Path::new("-") && self.format.is_some() {
                 return Err(invalid!("--plot - and --format both need standard output; give --plot a file name"));
             }
+            AtomicFile::check_not_input(output, &self.scene.file)?;
             export::plot_daylight(place, zone, first, count, output)?;
         }
         let Some(format) = self.format.or(self.plot.is_none().then_some(Format::Text)) else { return Ok(()) };
 
         let days = |indices: std::ops::Range<usize>| {
             let mut almanac = Almanac::new(place.at, zone);
-            let dates = first.iter_days().skip(indices.start).take(indices.len());
+            let dates = indices.map(move |index| first + Days::new(index as u64));
             dates.filter(move |&date| zone.has_date(date)).map(move |date| almanac.day(date))
         };
         match format {

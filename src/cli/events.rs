@@ -1,6 +1,6 @@
 //! `daylit events`
 
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{
     almanac::Whereabouts,
@@ -15,6 +15,8 @@ use crate::{
 
 /// The range is searched in pieces of this length, side by side.
 const PIECE: TimeDelta = TimeDelta::days(366);
+/// 2100-01-01, just past the supported years.
+const END_OF_TIME: DateTime<Utc> = DateTime::from_timestamp_nanos(4_102_444_800_000_000_000);
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -39,7 +41,10 @@ impl Args {
         let scene = self.scene.load()?;
         let (now, zone) = (machine::now(), scene.zone());
         let from = self.from.unwrap_or(scene.time).resolve(now, zone)?;
-        let to = self.to.map_or_else(|| Span::from_months(12).add_to(from, 1, zone), |to| to.resolve_end(now, zone))?;
+        let to = match self.to {
+            Some(to) => to.resolve_end(now, zone)?,
+            None => Span::from_months(12).add_to(from, 1, zone).unwrap_or(END_OF_TIME),
+        };
         check_range(from, to)?;
 
         if self.format == Format::Csv {

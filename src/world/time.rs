@@ -164,7 +164,7 @@ impl FromStr for TimeSpec {
             Some(seconds) => unix(seconds),
             None => xplanet(&lower).unwrap_or_else(|| calendar(&lower)),
         };
-        form.map(Self).map_err(|fault| match fault {
+        let spec = form.map(Self).map_err(|fault| match fault {
             Fault::Unreadable => invalid!(
                 "cannot read the time `{typed}`; write now, now+3h, 2024-06-21, 2024-06-21 12:00, \
                  2024-06-21T12:00:00Z or @1718971200"
@@ -175,7 +175,9 @@ impl FromStr for TimeSpec {
             Fault::NoSuchDate => invalid!("the date `{typed}` does not exist; check its month and day"),
             Fault::NoSuchTime => invalid!("the time `{typed}` does not exist; a day runs from 00:00 to 23:59:59"),
             Fault::OutOfRange => out_of_range(typed),
-        })
+        })?;
+        // An instant may never be resolved, so its leap second is checked now.
+        spec.instant().map_or(Ok(spec), |time| spec.any_instant(time, Zone::UTC).map(|_| spec))
     }
 }
 

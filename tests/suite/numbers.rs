@@ -170,6 +170,7 @@ fn events_have_the_fields_of_their_kind() {
     assert!(table.is_sorted_by(|a, b| a["time"] <= b["time"]));
     let solar = table.iter().filter(|event| !event["gamma"].is_empty());
     assert!(solar.map(|event| event["event"].as_str()).eq(["solar_eclipse"; 22]));
+    assert_eq!(objects("events --from 2099-12-20"), objects("events --from 2099-12-20 --to 2100-01-01"));
     assert_eq!(objects("events --from 2099-12-20 --to 2100-01-01")[0]["event"], "solstice");
 }
 

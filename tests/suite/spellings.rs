@@ -77,6 +77,7 @@ fn impossible_and_ambiguous_times_say_so() {
     ] {
         refused(in_berlin(text), cause);
     }
+    refused("2024-06-21T12:00:60Z".parse::<TimeSpec>(), "leap second");
     refused(
         "2011-12-30".parse::<TimeSpec>().unwrap().resolve(DateTime::UNIX_EPOCH, "Pacific/Apia".parse().unwrap()),
         "skipped",
