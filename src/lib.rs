@@ -15,6 +15,8 @@ pub mod media;
 pub mod render;
 #[cfg(feature = "app")]
 pub mod scene;
+#[cfg(feature = "app")]
+mod viewer;
 pub mod world;
 
 pub use error::{Error, Result};

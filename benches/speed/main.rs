@@ -8,6 +8,8 @@ mod measure;
 mod numbers;
 mod overlays;
 mod stills;
+#[cfg(target_os = "linux")]
+mod viewer;
 
 const GROUPS: &[(&str, fn())] = &[
     ("stills", stills::against_xplanet),
@@ -19,6 +21,8 @@ const GROUPS: &[(&str, fn())] = &[
     ("timelapse", frames::timelapse),
     ("compare", frames::compare),
     ("png", frames::png),
+    #[cfg(target_os = "linux")]
+    ("viewer", viewer::run),
 ];
 
 fn main() {

@@ -11,6 +11,7 @@ mod scene;
 mod scene_args;
 mod sun;
 mod timelapse;
+mod view;
 mod wallpaper;
 
 use crate::{Error, Result, render::Gpu};
@@ -25,7 +26,9 @@ use std::{
 #[command(name = "daylit", version, args_conflicts_with_subcommands = true, max_term_width = 120)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    view: view::Args,
 }
 
 #[derive(Subcommand)]
@@ -73,7 +76,8 @@ fn quiet_drivers() {
 }
 
 fn dispatch(cli: Cli) -> Result<ExitCode> {
-    match cli.command {
+    let Some(command) = cli.command else { return cli.view.run().map(|()| ExitCode::SUCCESS) };
+    match command {
         Command::Compare(args) => return args.run(),
         Command::Render(args) => args.run()?,
         Command::Timelapse(args) => args.run()?,

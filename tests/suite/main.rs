@@ -2,6 +2,8 @@
 
 mod astronomy;
 mod compare;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod games;
 mod images;
 mod markers;
@@ -10,3 +12,5 @@ mod overlays;
 mod scenes;
 mod spellings;
 mod support;
+#[cfg(target_os = "linux")]
+mod viewer;

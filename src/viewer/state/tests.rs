@@ -1,0 +1,222 @@
+use super::*;
+use crate::{
+    scene::{Frame, Key, Pair, Projection},
+    viewer::action::Cap,
+    world::LatLon,
+};
+use glam::{DVec2, dvec2};
+use std::time::Duration;
+use winit::keyboard::{ModifiersState, NamedKey, NamedKey::*};
+
+fn instant(text: &str) -> DateTime<Utc> {
+    text.parse().unwrap()
+}
+
+/// Opened at the start of 2030, with TOML whose lines are separated by semicolons.
+fn opened(scene: &str) -> State {
+    State::new(&Scene::from_toml(&scene.replace("; ", "\n")).unwrap(), instant("2030-01-01T00:00:00Z")).unwrap()
+}
+
+impl State {
+    fn press(&mut self, key: NamedKey, modifiers: ModifiersState) -> DateTime<Utc> {
+        self.apply(Action::of(Cap::Named(key), modifiers).unwrap());
+        self.stop_scrubbing(None);
+        self.time()
+    }
+
+    fn type_keys(&mut self, letters: &str) -> &mut Self {
+        letters.chars().for_each(|letter| self.apply(Action::of(Cap::Char(letter), NONE).unwrap()));
+        self
+    }
+
+    fn wait(&mut self, milliseconds: i64) {
+        self.tick(self.now + TimeDelta::milliseconds(milliseconds));
+    }
+
+    fn set(&mut self, name: &str, text: &str) {
+        self.edit(Key::named(name).unwrap(), text);
+    }
+
+    fn pixel_of(&self, at: LatLon) -> DVec2 {
+        Frame::new(&self.scene).unwrap().camera.project(at.unit()).unwrap()
+    }
+}
+
+const NONE: ModifiersState = ModifiersState::empty();
+const SOLSTICE: &str = "time = '2024-06-21T12:00Z'";
+
+#[test]
+fn keys_move_time_by_their_steps() {
+    let mut state = opened(SOLSTICE);
+    for (key, modifiers, expected) in [
+        (ArrowRight, NONE, "2024-06-21T12:10:00Z"),
+        (ArrowLeft, ModifiersState::SHIFT, "2024-06-21T11:10:00Z"),
+        (ArrowRight, ModifiersState::CONTROL, "2024-06-21T11:10:10Z"),
+        (ArrowDown, NONE, "2024-06-20T11:10:10Z"),
+        (PageUp, NONE, "2024-07-20T11:10:10Z"),
+    ] {
+        assert_eq!(state.press(key, modifiers), instant(expected));
+    }
+    assert_eq!(state.type_keys("N").time(), state.now);
+}
+
+#[test]
+fn days_and_months_keep_the_local_time() {
+    let mut berlin = opened("time = '2022-10-29 12:00'; tz = 'Europe/Berlin'");
+    let before = berlin.time();
+    assert_eq!(berlin.press(ArrowUp, NONE) - before, TimeDelta::hours(25));
+    assert_eq!(berlin.title(), "daylit – Sun 30 Oct 2022 12:00:00 CET");
+    assert_eq!(opened("time = '2024-01-31'").press(PageUp, NONE), instant("2024-02-29T00:00:00Z"));
+}
+
+#[test]
+fn it_plays_at_now_and_waits_at_an_instant() {
+    let (mut live, mut still) = (opened(""), opened(SOLSTICE));
+    for _ in 0..1000 {
+        live.wait(17);
+        still.wait(17);
+    }
+    assert_eq!((live.time(), still.time()), (live.now, instant("2024-06-21T12:00:00Z")));
+    assert_eq!(still.changes_in(), None);
+    live.wait(250);
+    assert_eq!(live.changes_in(), Some(Duration::from_millis(750)), "when the status line's second changes");
+}
+
+#[test]
+fn a_held_key_scrubs_the_same_at_any_frame_rate() {
+    for frame_ms in [10, 130, 650] {
+        let mut state = opened(SOLSTICE);
+        state.apply(Action::Scrub(600));
+        (0..1300 / frame_ms).for_each(|_| state.wait(frame_ms));
+        state.stop_scrubbing(Some(600));
+        state.wait(1000);
+        assert_eq!(state.time(), instant("2024-06-21T15:10:00Z"), "one step, and then 18 in a second");
+    }
+}
+
+#[test]
+fn slower_goes_through_reverse() {
+    let mut state = opened("rate = 100");
+    let rates = ["J", "J", "J", "J", "J", "K", "LLL"].map(|keys| state.type_keys(keys).scene.rate());
+    assert_eq!(rates, [60.0, 10.0, 1.0, -1.0, -10.0, 1.0, 600.0]);
+    assert_eq!(state.rate_words(), "10 min/s");
+}
+
+#[test]
+fn the_day_cycle_sets_the_rate_and_keeps_its_clock() {
+    let mut state = opened("day-length = 10");
+    state.wait(162_400);
+    assert_eq!(state.scene.day_cycle().unwrap().unwrap().clock(state.time(), state.zone).to_string(), "06:25");
+    assert_eq!(state.type_keys("L").scene.day_length, Some(2.4));
+    assert_eq!(state.type_keys("KJ").scene.day_length, Some(1440.0));
+    state.type_keys("LLLLLLLLLLLL").scene.validate().unwrap();
+}
+
+#[test]
+fn time_stops_at_the_ends_of_the_supported_years() {
+    for (rate, year) in [("1e9", "2099"), ("-1e9", "1900")] {
+        let mut state = opened(&format!("rate = {rate}"));
+        state.wait(1 << 40);
+        assert!(!state.playing && state.title().contains(year) && state.toasts[0].is_error);
+        Frame::new(&state.scene).unwrap();
+    }
+}
+
+#[test]
+fn e_visits_events_and_faces_eclipses() {
+    // Greatest eclipse was at 18:17:18 UT, over 25.3°N 104.1°W (Espenak, NASA GSFC).
+    let mut state = opened("time = '2024-04-01'; follow = 'stars'");
+    state.type_keys("E");
+    assert!((state.time() - instant("2024-04-08T18:17:18Z")).abs() < TimeDelta::seconds(40));
+    assert!(state.pixel_of(LatLon { lat: 25.3, lon: -104.1 }).distance(dvec2(960.0, 540.0)) < 3.0);
+    assert_eq!(state.toasts[0].text, "Total solar eclipse");
+    assert_eq!(state.type_keys("E").toasts[0].text, "June solstice");
+    state.apply(Action::Event { forward: false });
+    assert_eq!(state.toasts[0].text, "Total solar eclipse");
+}
+
+#[test]
+fn the_ground_follows_a_drag_and_the_place_stays_put() {
+    let (place, by) = (LatLon { lat: 35.0, lon: 179.0 }, dvec2(-12.0, 9.0));
+    let maps = Projection::ALL.iter().filter(|projection| projection.suits(View::Map));
+    for view in maps.map(|projection| format!("projection = '{projection}'")).chain(["view = 'globe'".into()]) {
+        let mut state = opened(&format!("place = '35,179'; zoom = 4; {view}"));
+        let before = state.pixel_of(place);
+        state.drag(by);
+        assert!((state.pixel_of(place) - before).distance(by) < 0.25, "{view}");
+        assert_eq!(state.scene.spot(), Some(place));
+    }
+}
+
+#[test]
+fn dragging_turns_the_orbit_and_the_heading() {
+    let mut space = opened("");
+    space.drag(dvec2(100.0, 1e6));
+    assert!(matches!(space.scene.orbit, Some(Pair(..50.0, 90.0))) && space.scene.center.is_none());
+
+    let mut sky = opened("view = 'sky'; place = '0,0'; heading = '0,0'");
+    sky.drag(dvec2(10.0, 10.0));
+    let north = Frame::new(&sky.scene).unwrap().camera.project(glam::DVec3::Z).unwrap();
+    assert!(north.distance(dvec2(970.0, 550.0)) < 0.1);
+    assert_eq!((sky.type_keys("+").scene.fov, sky.scene.zoom), (56.0, 1.0));
+}
+
+#[test]
+fn a_map_zooms_about_the_pointer_and_within_limits() {
+    let (mut state, at) = (opened("view = 'map'"), LatLon { lat: 30.0, lon: -70.0 });
+    let pixel = state.pixel_of(at);
+    (0..10).for_each(|_| state.zoom(1.3, Some(pixel)));
+    assert!(state.pixel_of(at).distance(pixel) < 0.1);
+    state.zoom(1e30, Some(pixel));
+    assert_eq!(state.scene.zoom, 1000.0);
+    assert_eq!(state.type_keys("R").scene.zoom, 1.0);
+}
+
+#[test]
+fn the_sky_takes_the_centre_for_its_place() {
+    let stands = |scene| opened(scene).type_keys("VV").scene.spot();
+    assert_eq!(stands("center = '10,20'"), Some(LatLon { lat: 10.0, lon: 20.0 }));
+    assert_eq!(stands(""), Some(LatLon::default()));
+}
+
+#[test]
+fn a_bad_edit_changes_nothing_and_says_why() {
+    let mut state = opened(SOLSTICE);
+    let before = state.scene.clone();
+    for (name, text) in [("tz", "Europe/Berln"), ("time", "2023-02-29"), ("power", "nan"), ("orbit", "0,100")] {
+        state.set(name, text);
+        assert!(state.scene == before && state.toasts.pop().unwrap().is_error, "{name}");
+    }
+    state.set("place", "Tokyo");
+    state.set("time", "2024-01-01 09:00");
+    assert_eq!((state.time(), state.zone.to_string().as_str()), (instant("2024-01-01T00:00:00Z"), "Asia/Tokyo"));
+}
+
+#[test]
+fn c_pins_once_and_escape_undoes_one_thing_at_a_time() {
+    let mut state = opened(SOLSTICE);
+    let pinned = state.type_keys("C").scene.clone();
+    state.press(ArrowUp, NONE);
+    for layout in [Layout::SideBySide, Layout::Difference] {
+        let pin = state.type_keys("C").pin.as_ref().unwrap();
+        assert_eq!((pin.layout, &pin.scene), (layout, &pinned));
+    }
+    state.type_keys("H").press(F11, NONE);
+    for expected in [(false, true, true), (false, false, true), (false, false, false)] {
+        state.press(Escape, NONE);
+        assert_eq!((state.help, state.full_screen, state.pin.is_some()), expected);
+    }
+    assert!(!state.quit);
+}
+
+#[test]
+fn a_dropped_file_opens_its_scene_in_the_same_window() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut state = opened("size = '640x360'");
+    std::fs::write(&file, "not a scene").unwrap();
+    state.open(file.path());
+    assert!(state.playing && state.toasts[0].is_error);
+    std::fs::write(&file, format!("{SOLSTICE}\nplace = 'Tokyo'")).unwrap();
+    state.open(file.path());
+    assert_eq!((state.title().as_str(), state.scene.size.width), ("daylit – Fri 21 Jun 2024 21:00:00 JST", 640));
+}
