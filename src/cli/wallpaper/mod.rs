@@ -36,7 +36,7 @@ pub(super) struct Args {
     /// Keep running, and draw a new picture this often
     #[arg(long, value_name = "DURATION", allow_hyphen_values = true)]
     every: Option<Span>,
-    /// Draw on the adapter whose name holds this; `daylit adapters` lists them
+    /// Part of the name of one of `daylit adapters`
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
     #[command(flatten)]

@@ -9,14 +9,15 @@ use sirocco::deflate::{Encoder, Flush, Level, compress_bound};
 
 const SAMPLE_ROWS: usize = 2;
 /// How much larger than the search's the fixed code's sample may be.
-const TOLERANCE: f32 = 1.1;
+const TOLERANCE: f32 = 1.12;
 /// Rows that shrink more than this are mostly long repeats, which makes a thorough search cheap.
-const SMOOTH: usize = 24;
+const SMOOTH: usize = 8;
 
 /// How a PNG row predicts each byte, with its number in the format.
 #[derive(Clone, Copy)]
 enum Filter {
     Left = 1,
+    Above = 2,
     MeanOfLeftAndAbove = 3,
 }
 
@@ -43,20 +44,19 @@ impl Compressor {
         let sample_above = middle.checked_sub(1).map_or(above, |row| rows[row]);
         let sample = &rows[middle..rows.len().min(middle + SAMPLE_ROWS)];
         let fixed = self.with_fixed_code(sample_above, sample).deflated.len();
-        let Strip { deflated, length, .. } = self.with_search(sample_above, sample, false);
-        let searched = deflated.len();
-        if searched * SMOOTH < length {
-            self.with_search(above, rows, true)
-        } else if fixed as f32 <= searched as f32 * TOLERANCE {
+        let mut searched = |filter| self.with_search(filter, false, sample_above, sample).deflated.len();
+        let (by_left, by_above) = (searched(Filter::Left), searched(Filter::Above));
+        let (filter, size) = if by_above < by_left { (Filter::Above, by_above) } else { (Filter::Left, by_left) };
+        if fixed as f32 <= size as f32 * TOLERANCE {
             self.with_fixed_code(above, rows)
         } else {
-            self.with_search(above, rows, false)
+            self.with_search(filter, size * SMOOTH < self.filtered.len(), above, rows)
         }
     }
 
-    fn with_search(&mut self, above: &[u8], rows: &[&[u8]], is_thorough: bool) -> Strip<'_> {
-        self.filter(Filter::Left, above, rows);
-        let level = if is_thorough { Level::DEFAULT } else { Level::FASTEST };
+    fn with_search(&mut self, filter: Filter, is_thorough: bool, above: &[u8], rows: &[&[u8]]) -> Strip<'_> {
+        self.filter(filter, above, rows);
+        let level = if is_thorough { Level::new(7) } else { Level::FASTEST };
         let search =
             self.searches[usize::from(is_thorough)].get_or_insert_with(|| Encoder::new(Format::Deflate, level));
         search.reset();
@@ -94,6 +94,7 @@ impl Compressor {
             let bytes = current[3..].iter().zip(&current[..]).zip(&previous[3..]);
             match filter {
                 Filter::Left => self.filtered.extend(bytes.map(|((byte, left), _)| byte.wrapping_sub(*left))),
+                Filter::Above => self.filtered.extend(bytes.map(|((byte, _), above)| byte.wrapping_sub(*above))),
                 Filter::MeanOfLeftAndAbove => {
                     self.filtered.extend(bytes.map(|((byte, left), above)| byte.wrapping_sub(left.midpoint(*above))));
                 }
