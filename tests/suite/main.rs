@@ -13,4 +13,8 @@ mod scenes;
 mod spellings;
 mod support;
 #[cfg(target_os = "linux")]
+mod timelapse;
+#[cfg(target_os = "linux")]
 mod viewer;
+#[cfg(target_os = "linux")]
+mod wallpaper;

@@ -9,6 +9,7 @@ mod x11;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 use std::{env, fs, thread};
 
@@ -18,7 +19,7 @@ use crate::error::invalid;
 use crate::export::save_still;
 use crate::media::AtomicFile;
 use crate::render::Renderer;
-use crate::scene::{Frame, Scene, Size};
+use crate::scene::{Frame, Scene};
 use crate::world::Span;
 use crate::{Error, Result, machine};
 
@@ -36,6 +37,9 @@ pub(super) struct Args {
     /// Keep running, and draw a new picture this often
     #[arg(long, value_name = "DURATION", allow_hyphen_values = true)]
     every: Option<Span>,
+    /// Marks one round of `--every`
+    #[arg(long, hide = true)]
+    once: bool,
     /// Part of the name of one of `daylit adapters`
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
@@ -45,41 +49,23 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<()> {
-        if self.every.is_some_and(|every| every.seconds() < 1.0) {
-            return Err(invalid!("--every must be at least 1s"));
+        if let Some(every) = self.every.filter(|_| !self.once) {
+            return repeat(every.seconds());
         }
         #[cfg(target_os = "linux")]
         session::join()?;
-        let (desktop, folder) = (Desktop::find()?, data_folder()?);
-        let mut screen = None;
-        let mut update = || self.update(desktop, &folder, &mut screen);
-        let mut started = machine::now();
-        announce(update()?)?;
-
-        let Some(every) = self.every else { return Ok(()) };
-        loop {
-            // A clock that is set back ends the wait too.
-            let waited = || (machine::now() - started).as_seconds_f64();
-            while let Some(waited) = Some(waited()).filter(|waited| (0.0..every.seconds()).contains(waited)) {
-                thread::sleep(Duration::from_secs_f64((every.seconds() - waited).min(LONGEST_NAP_S)));
-            }
-            started = machine::now();
-            match update() {
-                Ok(replaced) => announce(replaced)?,
-                Err(error) => warn(&format!("keeping the last picture: {error}")),
-            }
-        }
+        let replaced = self.update(Desktop::find()?, &data_folder()?)?;
+        replaced.map_or(Ok(()), |path| super::print(&format!("{}\n", path.display())))
     }
 
-    /// Reads the scene and its files afresh, draws it and shows it. Returns the picture that was showing.
-    fn update(&self, desktop: Desktop, folder: &Path, screen: &mut Option<Size>) -> Result<Option<PathBuf>> {
+    /// Draws the scene and shows it. Returns the picture that was showing.
+    fn update(&self, desktop: Desktop, folder: &Path) -> Result<Option<PathBuf>> {
         let mut scene = self.scene.load()?.resolve(machine::now())?;
         if !self.scene.options.has("size") && scene.size == Scene::default().size {
-            *screen = screen::size().or(*screen);
-            scene.size = *screen.get_or_insert_with(|| {
-                warn(&format!("cannot find the screen's size, so drawing {}; give --size", scene.size));
-                scene.size
-            });
+            match screen::size() {
+                Some(size) => scene.size = size,
+                None => warn(&format!("cannot find the screen's size, so drawing {}; give --size", scene.size)),
+            }
         }
         let frame = Frame::new(&scene)?;
 
@@ -98,8 +84,35 @@ impl Args {
     }
 }
 
-fn announce(replaced: Option<PathBuf>) -> Result<()> {
-    replaced.map_or(Ok(()), |path| super::print(&format!("{}\n", path.display())))
+/// Each picture is a process of its own, which reads every file afresh, meets the present screen and session, and
+/// holds no memory or device in between.
+fn repeat(seconds: f64) -> Result<()> {
+    if seconds < 1.0 {
+        return Err(invalid!("--every must be at least 1s"));
+    }
+    let mut once = this_command()?;
+    once.arg("--once");
+    let mut has_picture = false;
+    loop {
+        let started = machine::now();
+        match once.status().map_err(Error::io("start daylit again"))?.success() {
+            true => has_picture = true,
+            false if has_picture => warn("keeping the last picture"),
+            false => return Err(Error::System("stopping, because the first picture failed".into())),
+        }
+        // A clock that is set back ends the wait too.
+        let waited = || Some((machine::now() - started).as_seconds_f64()).filter(|time| (0.0..seconds).contains(time));
+        while let Some(waited) = waited() {
+            thread::sleep(Duration::from_secs_f64((seconds - waited).min(LONGEST_NAP_S)));
+        }
+    }
+}
+
+/// This program with the arguments that it was given.
+fn this_command() -> Result<Command> {
+    let mut command = Command::new(env::current_exe().map_err(Error::io("find daylit's own file"))?);
+    command.args(env::args_os().skip(1));
+    Ok(command)
 }
 
 fn warn(message: &str) {

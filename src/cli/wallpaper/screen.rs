@@ -8,7 +8,7 @@ use winit::window::WindowId;
 use super::{variable, x11};
 use crate::scene::Size;
 
-/// The pixels of the largest monitor. Away from X11 this answers only the first time that it is asked.
+/// The pixels of the largest monitor.
 pub fn size() -> Option<Size> {
     let is_native = cfg!(any(windows, target_os = "macos")) || variable("WAYLAND_DISPLAY").is_some();
     let sizes = if is_native { native_sizes() } else { x11::monitor_sizes().ok() };

@@ -1,12 +1,11 @@
 //! Finding the desktop session from cron, whose jobs inherit nothing from it.
 
-use std::env;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 
 use super::desktop::output;
-use super::variable;
+use super::{this_command, variable};
 use crate::{Error, Result};
 
 /// What desktops tell the user's systemd about themselves at login.
@@ -33,8 +32,6 @@ pub fn join() -> Result<()> {
     if is_elsewhere || !session().any(|entry| lacks(&entry)) {
         return Ok(());
     }
-    let program = env::current_exe().map_err(Error::io("find daylit's own file"))?;
-    let mut again = Command::new(program);
-    let cause = again.args(env::args_os().skip(1)).env("XDG_RUNTIME_DIR", runtime).envs(session().filter(lacks)).exec();
+    let cause = this_command()?.env("XDG_RUNTIME_DIR", runtime).envs(session().filter(lacks)).exec();
     Err(Error::io("start daylit in the desktop session")(cause))
 }
