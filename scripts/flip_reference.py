@@ -11,5 +11,7 @@ others = {
     "patched": np.where((x >= 200) & (x < 236) & (y >= 200) & (y < 236), 255, rings),
 }
 for name, other in others.items():
-    errors, mean, _ = flip_evaluator.evaluate(rings / 255, other / 255, "LDR", applyMagma=False)
+    errors, mean, _ = flip_evaluator.evaluate(
+        rings / 255, other / 255, "LDR", applyMagma=False
+    )
     print(f"{name}: mean {mean:.6f}, p99 {np.percentile(errors, 99):.4f}")
