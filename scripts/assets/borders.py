@@ -13,6 +13,8 @@ from .sources import Line, Topology, npm
 STEPS_PER_DEGREE = 400
 FINEST_RADIANS = 5e-5
 LEVELS = 8
+# Coasts are kept to about 6 km, the size of a texel of the built-in map.
+COAST_COARSENESS = 19
 
 
 def indices(nested: Any) -> Iterator[int]:
@@ -23,13 +25,17 @@ def indices(nested: Any) -> Iterator[int]:
             yield from indices(part)
 
 
-def shared_arcs(topology: Topology) -> list[Line]:
-    """The arcs with a country on either side."""
+def lines(topology: Topology) -> Iterator[tuple[Line, bool]]:
+    """Each line, and whether it is a coast: one with a country on one side only."""
     countries = defaultdict(set)
     for number, country in enumerate(topology.objects["countries"]["geometries"]):
         for index in indices(country.get("arcs", [])):
             countries[index].add(number)
-    return [arc for index, arc in enumerate(topology.arcs) if len(countries[index]) > 1]
+    for index, arc in enumerate(topology.arcs):
+        # Outlines are closed along the edges of the map, where there is no coast.
+        on_edge = (np.abs(arc[:, 0]) > 179.999) | (np.abs(arc[:, 1]) > 89.9)
+        for part in np.split(arc, np.flatnonzero(on_edge[:-1] & on_edge[1:]) + 1):
+            yield part, len(countries[index]) < 2
 
 
 def significance(line: Line) -> NDArray[np.float64]:
@@ -60,11 +66,14 @@ def zigzag(number: int) -> int:
 
 def build(assets: Path) -> None:
     data = bytearray()
-    for line in shared_arcs(Topology(npm("world-atlas", "2.0.2", "countries-10m.json"))):
+    for line, is_coast in lines(Topology(npm("world-atlas", "2.0.2", "countries-10m.json"))):
         ratios = significance(line) / FINEST_RADIANS
-        levels = np.log2(ratios[ratios >= 1]).clip(0, LEVELS - 1).astype(int)
-        steps = np.diff(np.round(line[ratios >= 1] * STEPS_PER_DEGREE).astype(int), axis=0, prepend=0)
-        data += varint(len(steps))
-        for (east, north), level in zip(steps.tolist(), levels.tolist(), strict=True):
+        kept = ratios >= (COAST_COARSENESS if is_coast else 1)
+        levels = np.log2(ratios[kept]).clip(0, LEVELS - 1).astype(int)
+        points = np.round(line[kept] * STEPS_PER_DEGREE).astype(int)
+        if len(points) < (4 if (points[0] == points[-1]).all() else 2):
+            continue
+        data += varint(2 * len(points) + is_coast)
+        for (east, north), level in zip(np.diff(points, axis=0, prepend=0).tolist(), levels.tolist(), strict=True):
             data += varint(zigzag(east)) + varint(zigzag(north) * LEVELS + level)
     (assets / "borders.bin").write_bytes(data)

@@ -60,6 +60,6 @@ fn shade(quad: StrokeQuad) -> @location(0) vec4f {
     let dashed = select(1.0, saturate(0.3 * period + 0.5 - from_dash), quad.lengths.z > 0.0);
 
     let core = saturate(0.5 - outside);
-    let halo = saturate((quad.lengths.y + 0.5 - outside) / quad.lengths.y);
+    let halo = saturate((quad.lengths.y + 0.5 - outside) / max(quad.lengths.y, 1.0));
     return mix(quad.halo_color * halo, quad.color, core) * select(dashed, 0.0, is_before || is_past);
 }

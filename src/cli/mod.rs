@@ -67,6 +67,12 @@ pub fn run() -> ExitCode {
     }
 }
 
+fn print_warnings(warnings: Vec<String>) {
+    for warning in warnings {
+        let _ = writeln!(io::stderr(), "warning: {warning}");
+    }
+}
+
 /// Mesa looks for a Wayland socket even with no window, and complains when there is no folder to look in.
 fn quiet_drivers() {
     if std::env::var_os("XDG_RUNTIME_DIR").is_none_or(|folder| folder.is_empty()) {

@@ -105,10 +105,14 @@ fn the_grid_circles_and_borders_lie_where_an_atlas_has_them() {
     let lats = [23.44, -23.44, 66.56, -66.56];
     assert!(circles.points().all(|point| lats.iter().any(|&lat| (point.y - on_map(lat, 0.0).y).abs() < 1.0)));
     assert!(lats.iter().all(|&lat| (0..5).any(|lon| circles.reaches(on_map(lat, lon.into())))));
-    // Canada and the United States, Egypt and Libya, and the middle of Australia.
+    // Canada and the United States, Egypt and Libya, the Cape of Good Hope, and the middle of Australia.
     let borders = Marks::of(&folder, &format!("{MAP} --show borders"));
-    assert!(borders.reaches(on_map(49.0, -110.0)) && borders.reaches(on_map(25.0, 25.0)));
-    assert!(borders.only(|point, _| point.distance(on_map(-25.0, 134.0)) < 20.0).0.is_empty());
+    assert!(
+        borders.reaches(on_map(49.0, -110.0))
+            && borders.reaches(on_map(25.0, 25.0))
+            && borders.reaches(on_map(-34.36, 18.47))
+    );
+    assert!(borders.only(|point, _| point.distance(on_map(-25.0, 134.0)) < 10.0).0.is_empty());
     assert!(Marks::of(&folder, &format!("{MAP} --show cities")).reaches(on_map(31.22, 121.46)), "Shanghai");
 }
 
@@ -122,7 +126,7 @@ fn in_the_sky_the_path_peaks_at_the_noon_sun_and_the_grid_is_level() {
         path.reaches(on_map(61.44, 179.0)) && path.reaches(on_map(18.32, 75.05)) && path.reaches(on_map(18.32, -75.05))
     );
     let grid = Marks::of(&folder, &format!("{sky} --show grid"));
-    assert!(grid.reaches(on_map(30.0, 45.0)) && grid.reaches(on_map(45.0, 90.0)) && grid.bounds()[1].y < 182.0);
+    assert!(grid.reaches(on_map(30.0, 45.0)) && grid.reaches(on_map(45.0, 90.0)) && !grid.reaches(on_map(-30.0, 45.0)));
 }
 
 #[test]

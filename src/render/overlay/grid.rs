@@ -19,8 +19,10 @@ const POLE: f64 = 89.999_99;
 const COMPASS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 
 const LINE: Ink = Ink::line([225, 236, 255], 0.28, 1.0);
-const EQUATOR: Ink = Ink { opacity: 0.45, ..LINE };
-const DEGREES: Ink = Ink { opacity: 0.85, ..Ink::text([215, 226, 240], 11.0) };
+/// Against a smooth sky a halo would read as a second line.
+const SKY_LINE: Ink = Ink { halo: 0.0, ..Ink::line([255; 3], 0.3, 1.0) };
+const EQUATOR_OPACITY: f32 = 0.45;
+const DEGREES: Ink = Ink { opacity: 0.85, ..Ink::text([215, 226, 240], 12.0) };
 const COMPASS_POINT: Ink = Ink::text([255; 3], 17.0);
 const CIRCLE: Ink = Ink::line([190, 232, 235], 0.62, 1.0).dashed(9.0);
 const CIRCLE_NAME: Ink = Ink::text(CIRCLE.color, 12.0);
@@ -39,6 +41,7 @@ pub(super) fn grid(sheet: &mut Sheet) {
     let local = sheet.frame.scene.spot().unwrap_or_default().earth_from_local();
     let compass = DMat3::from_cols(local.y_axis, local.x_axis, local.z_axis);
     let grid = Graticule { earth_from_grid: if is_sky { compass } else { DMat3::IDENTITY }, is_sky };
+    let ink = if is_sky { SKY_LINE } else { LINE };
     let middle = grid.middle(sheet);
     let (lat_step, lon_step) = grid.steps(sheet, middle);
     let most = (2.0 * sheet.size.length() / (CLOSEST * sheet.unit)).clamp(12.0, MOST_LINES);
@@ -50,7 +53,7 @@ pub(super) fn grid(sheet: &mut Sheet) {
     }
     for lat in around(middle.lat, lat_step, most).filter(|&lat| lat.abs() < POLE && (lat >= 0.0 || !is_sky)) {
         let runs = sheet.tracer.circle(grid.earth_from_grid.z_axis, lat);
-        sheet.lines(&runs, if lat == 0.0 { EQUATOR } else { LINE });
+        sheet.lines(&runs, if lat == 0.0 { Ink { opacity: EQUATOR_OPACITY, ..ink } } else { ink });
         if lat != 0.0 || !is_sky {
             label_left_end(sheet, &runs, &degrees(lat, if is_sky { ["", ""] } else { ["N", "S"] }), DEGREES);
         }
@@ -62,7 +65,7 @@ pub(super) fn grid(sheet: &mut Sheet) {
         let top = if outline.is_some() || lon % 90.0 == 0.0 { POLE } else { 90.0 - lat_step };
         let runs = grid.meridian(sheet, lon, top);
         if outline.is_none_or(|edge| ((lon - edge) / 2.0).to_radians().sin().abs() > 1e-9) {
-            sheet.lines(&runs, LINE);
+            sheet.lines(&runs, ink);
         }
         let foot = furthest(sheet, &runs, DVec2::Y).filter(|foot| foot.y > sheet.size.y - 1.0);
         if is_sky && lon % 45.0 != 0.0 {
@@ -72,7 +75,7 @@ pub(super) fn grid(sheet: &mut Sheet) {
         }
     }
     for lon in outline.into_iter().flat_map(|edge| [edge - 1e-5, edge + 1e-5]) {
-        sheet.lines(&grid.meridian(sheet, lon, POLE), LINE);
+        sheet.lines(&grid.meridian(sheet, lon, POLE), ink);
     }
 }
 
@@ -111,7 +114,9 @@ impl Graticule {
 
     fn label_horizon(&self, sheet: &mut Sheet, azimuth: f64, text: &str, ink: Ink) {
         let height = (16.0 * sheet.unit / sheet.frame.camera.pixels_per_radian()).to_degrees();
-        if let Some(spot) = sheet.spot(self.point(height.min(45.0), azimuth), 1.0) {
+        // On the ground, where the lens shows any.
+        let sides = [-1.0, 1.0].map(|side| self.point(side * height.min(45.0), azimuth));
+        if let Some(spot) = sides.into_iter().find_map(|point| sheet.spot(point, 1.0)) {
             sheet.label_on(text, ink, spot);
         }
     }

@@ -79,13 +79,13 @@ fn lay_out(mut sheet: Sheet, annotations: Option<&Annotations>) -> Drawing {
     if layers.has(Layer::Clock) || layers.has(Layer::Readout) {
         captions::draw(&mut sheet);
     }
+    // Every symbol comes before any label, so that no label covers one.
+    let markers = places::symbols(&mut sheet, annotations.map_or(&[], |files| &files.markers));
     if layers.has(Layer::Subsolar) {
         sun::subsolar(&mut sheet);
     }
-    if let Some(annotations) = annotations {
-        places::markers(&mut sheet, &annotations.markers);
-        places::arcs(&mut sheet, &annotations.arcs);
-    }
+    places::labels(&mut sheet, &markers);
+    places::arcs(&mut sheet, annotations.map_or(&[], |files| &files.arcs));
     for (_, draw) in LAYERS.into_iter().filter(|(layer, _)| layers.has(*layer)) {
         draw(&mut sheet);
     }

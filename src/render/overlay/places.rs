@@ -12,34 +12,38 @@ use crate::{
     world::cities as all_cities,
 };
 
-const DOT: Ink = Ink { halo: 0.7, ..Ink::line([255, 122, 96], 1.0, 6.0) };
+const DOT: Ink = Ink { halo: 0.7, ..Ink::line([255, 104, 112], 1.0, 6.0) };
 const LABEL: Ink = Ink::text([255; 3], 14.0);
 /// The `fontsize` that gives [`LABEL`].
 const USUAL_POINTS: f64 = 12.0;
-const ARC: Ink = Ink::line([255, 150, 122], 1.0, 1.4);
+const ARC: Ink = Ink::line([255, 134, 146], 1.0, 1.4);
 /// Units from a symbol to its label. Past the first, a thin line joins the two.
 const GAPS: [f64; 3] = [4.0, 22.0, 42.0];
 
 const CITY_DOT: Ink = Ink { halo: 0.7, ..Ink::line([240, 242, 246], 1.0, 3.6) };
 const CITY_NAME: Ink = Ink::text([232, 236, 242], 12.5);
 /// Units kept clear round a city's name, which is what thins them out.
-const CITY_MARGIN: f64 = 12.0;
-/// How many cities compete for room, for each square unit that the whole Earth would cover.
-const CITY_DENSITY: f64 = 3e-4;
+const CITY_MARGIN: f64 = 15.0;
+/// How many cities compete for room, for each unit of the Earth's radius in the picture.
+const CITY_DENSITY: f64 = 1.2;
 
-/// All symbols come first, so that no label covers one.
-pub(super) fn markers(sheet: &mut Sheet, markers: &[Marker]) {
-    let shown: Vec<_> = markers.iter().filter_map(|marker| Some((marker, symbol(sheet, marker)?))).collect();
-    for (marker, (spot, size)) in shown.into_iter().filter(|(marker, _)| !marker.label.is_empty()) {
-        if spot.clamp(DVec2::ZERO, sheet.size) == spot {
+/// A marker that is in sight, with the centre and size of its symbol in pixels.
+pub(super) struct Shown<'a>(&'a Marker, DVec2, DVec2);
+
+pub(super) fn symbols<'a>(sheet: &mut Sheet, markers: &'a [Marker]) -> Vec<Shown<'a>> {
+    markers.iter().filter_map(|marker| symbol(sheet, marker)).collect()
+}
+
+pub(super) fn labels(sheet: &mut Sheet, shown: &[Shown]) {
+    for &Shown(marker, spot, size) in shown {
+        if !marker.label.is_empty() && spot.clamp(DVec2::ZERO, sheet.size) == spot {
             label(sheet, marker, spot, size);
         }
     }
 }
 
-/// Draws the symbol, and gives its centre and size in pixels, unless it is out of sight.
-fn symbol(sheet: &mut Sheet, Marker { position, style, .. }: &Marker) -> Option<(DVec2, DVec2)> {
-    let frame = sheet.frame;
+fn symbol<'a>(sheet: &mut Sheet, marker: &'a Marker) -> Option<Shown<'a>> {
+    let (frame, Marker { position, style, .. }) = (sheet.frame, marker);
     let limits = style.min_radius.map_or(0.0, f64::from)..=style.max_radius.map_or(f64::INFINITY, f64::from);
     if matches!(frame.camera.lens, Lens::Globe { .. }) && !limits.contains(&(frame.camera.scale.y / sheet.size.y)) {
         return None;
@@ -67,7 +71,7 @@ fn symbol(sheet: &mut Sheet, Marker { position, style, .. }: &Marker) -> Option<
     if style.align != Some([0, 0]) && size != DVec2::ZERO {
         sheet.room.take(spot, size * sheet.unit);
     }
-    Some((spot, size * sheet.unit))
+    Some(Shown(marker, spot, size * sheet.unit))
 }
 
 /// Tries the side that was asked for, then the others, and then further out.
@@ -110,19 +114,25 @@ fn styled(usual: Ink, style: &Style, size: Option<f64>) -> Ink {
 
 /// The most populous first, each only if its name has room; zooming in brings smaller ones.
 pub(super) fn cities(sheet: &mut Sheet) {
-    let area = 4.0 * std::f64::consts::PI * (sheet.frame.camera.pixels_per_radian() / sheet.unit).powi(2);
+    let count = CITY_DENSITY * sheet.frame.camera.pixels_per_radian() / sheet.unit;
     let (gap, dot) = (DVec2::splat(5.0 * sheet.unit), DVec2::splat(CITY_DOT.size * sheet.unit));
-    for city in all_cities().take((area * CITY_DENSITY) as usize) {
+    for city in all_cities().take(count as usize) {
         let point = city.at.unit();
         let Some(spot) = sheet.spot(point, 0.0).filter(|_| !is_at_limb(&sheet.frame.camera, point)) else { continue };
         let centers = |size| SIDES[..4].iter().map(move |&side| beside(spot, gap, size, side));
         if sheet.room.has_space(spot, dot, CITY_MARGIN * sheet.unit)
-            && sheet.label(city.name, CITY_NAME, CITY_MARGIN, centers).is_some()
+            && sheet.label(&in_built_in_letters(city.name), CITY_NAME, CITY_MARGIN, centers).is_some()
         {
             sheet.dot(spot, CITY_DOT);
             sheet.room.take(spot, dot);
         }
     }
+}
+
+/// Drops the accents beyond Latin Extended-A, for which some machines have no font.
+fn in_built_in_letters(name: &str) -> String {
+    let plain = |c: char| deunicode::deunicode_char(c).filter(|_| c > '\u{17f}').map_or_else(|| c.into(), String::from);
+    name.chars().map(plain).collect()
 }
 
 /// Whether the ground there is seen so nearly edge on that a name would not say where it belongs.

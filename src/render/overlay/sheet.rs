@@ -129,7 +129,7 @@ impl<'a> Sheet<'a> {
             color: [red, green, blue, byte(1.0)],
             halo_color: [grey, grey, grey, byte(ink.halo)],
             radius: width.max(1.0) as f32 / 2.0,
-            halo_width: (1.2 * self.unit).max(1.0) as f32,
+            halo_width: if ink.halo > 0.0 { (1.2 * self.unit).max(1.0) as f32 } else { 0.0 },
             dash: (ink.dash * self.unit) as f32,
             ..Stroke::default()
         }

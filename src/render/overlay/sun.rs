@@ -24,9 +24,11 @@ const RAY: Ink = Ink::line(GOLD, 1.0, 1.5);
 /// Where the rays start and end, in units from the disc's centre.
 const RAY_SPAN: [f64; 2] = [8.5, 12.0];
 const PATH: Ink = Ink::line(GOLD, 0.75, 1.3);
-const PATH_BELOW_HORIZON: Ink = Ink::line(GOLD, 0.35, 1.0).dashed(7.0);
-const HOUR: Ink = Ink::line(GOLD, 1.0, 4.5);
-const HOUR_TEXT: Ink = Ink::text([255, 226, 160], 12.0);
+/// Deep enough to show against the glare round the Sun.
+const PATH_IN_SKY: Ink = Ink { halo: 0.0, ..Ink::line([255, 168, 46], 0.95, 1.6) };
+const PATH_BELOW_HORIZON: Ink = Ink { opacity: 0.5, size: 1.2, ..PATH_IN_SKY }.dashed(8.0);
+const HOUR_DOT: f64 = 5.5;
+const HOUR_TEXT: Ink = Ink::text([255, 232, 178], 13.0);
 /// A region's day may span more hours than this, which are then not marked.
 const MOST_HOURS: usize = 100;
 
@@ -55,6 +57,7 @@ pub(super) fn path(sheet: &mut Sheet) {
     let track: Vec<_> = (day.track().into_iter())
         .map(|(time, sun)| (day.clock(time), observer.map_or(sun, |at| refracted(sun, at))))
         .collect();
+    let ink = if observer.is_some() { PATH_IN_SKY } else { PATH };
     let zenith = observer.map(LatLon::unit);
     let is_up = |sun: DVec3| zenith.is_none_or(|zenith| sun.dot(zenith) >= 0.0);
 
@@ -67,9 +70,9 @@ pub(super) fn path(sheet: &mut Sheet) {
     let apart = TAU / hours.len() as f64 * sheet.frame.camera.pixels_per_radian() / sheet.unit;
     let labelled = [1, 2, 3].into_iter().find(|&every| f64::from(every) * apart > 110.0).unwrap_or(6);
     for &(clock, sun) in hours.iter().filter(|(_, sun)| hours.len() <= MOST_HOURS && is_up(*sun)) {
-        let Some(spot) = sheet.spot(sun, HOUR.size) else { continue };
-        sheet.dot(spot, HOUR);
-        sheet.room.take(spot, DVec2::splat(HOUR.size * sheet.unit));
+        let Some(spot) = sheet.spot(sun, HOUR_DOT) else { continue };
+        sheet.dot(spot, Ink { opacity: 1.0, size: HOUR_DOT, ..ink });
+        sheet.room.take(spot, DVec2::splat(HOUR_DOT * sheet.unit));
         if clock.hour % labelled == 0 {
             let (gap, sides) = (DVec2::splat(6.0 * sheet.unit), [[0, -1], [0, 1], [1, 0], [-1, 0]]);
             let text = format!("{:02}:00", clock.hour);
@@ -80,7 +83,7 @@ pub(super) fn path(sheet: &mut Sheet) {
     let steps: Vec<_> = track.array_windows().map(|[(_, from), (_, to)]| [*from, *to]).collect();
     for part in steps.chunk_by(|a, b| is_up(a[0]) == is_up(b[0])) {
         let runs = sheet.tracer.path([part[0][0]].into_iter().chain(part.iter().map(|[_, to]| *to)));
-        sheet.lines(&runs, if is_up(part[0][0]) { PATH } else { PATH_BELOW_HORIZON });
+        sheet.lines(&runs, if is_up(part[0][0]) { ink } else { PATH_BELOW_HORIZON });
     }
 }
 
