@@ -14,7 +14,7 @@ const STEPS_PER_DEGREE: f64 = 400.0;
 const LEVELS: u32 = 8;
 /// Leaving out the points below level `n` moves a line by at most 2ⁿ times this.
 const FINEST_RADIANS: f64 = 5e-5;
-/// In pixels. In more detail, fjords and islets would clot.
+/// In units, so that it grows with the width of the line. In more detail, fjords and islets would clot.
 const BORDER_TOLERANCE: f64 = 0.6;
 const COAST_TOLERANCE: f64 = 1.6;
 
@@ -44,9 +44,9 @@ static LINES: LazyLock<Vec<Line>> = LazyLock::new(|| {
 });
 
 pub(super) fn draw(sheet: &mut Sheet) {
-    let finest_pixels = FINEST_RADIANS * sheet.frame.camera.pixels_per_radian();
+    let finest_units = FINEST_RADIANS * sheet.frame.camera.pixels_per_radian() / sheet.unit;
     let [border, coast] = [(BORDER, BORDER_TOLERANCE), (COAST, COAST_TOLERANCE)]
-        .map(|(ink, tolerance)| (ink, ((tolerance / finest_pixels).log2() as u32).min(LEVELS - 1)));
+        .map(|(ink, tolerance)| (ink, ((tolerance / finest_units).log2() as u32).min(LEVELS - 1)));
     for line in LINES.iter() {
         let (ink, lowest) = if line.is_coast { coast } else { border };
         let points = line.points.iter().filter(|(_, level)| *level >= lowest).map(|(point, _)| *point);
