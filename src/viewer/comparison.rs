@@ -3,6 +3,7 @@
 use super::{
     compositor::Quad,
     picture::Picture,
+    pixels::{download, upload},
     state::{Layout, Pin},
     task::{Task, Wake},
 };
@@ -10,12 +11,11 @@ use crate::{
     Result,
     export::{Comparison, compare},
     media::Image,
-    render::Gpu,
     scene::{Scene, View},
 };
 use egui::{Rect, vec2};
 use std::sync::Arc;
-use wgpu::{TextureView, util::DeviceExt};
+use wgpu::{TextureFormat::Rgba8Unorm, TextureView};
 
 #[derive(Default)]
 pub(super) struct Pinned {
@@ -41,14 +41,15 @@ impl Pinned {
     pub(super) fn update(&mut self, picture: &Picture, wake: &Wake) -> Result<()> {
         let gpu = picture.gpu();
         if let Some((figures, heat_map)) = Task::finished(&mut self.measuring).transpose()? {
-            self.result = Some((figures, upload(gpu, &heat_map)));
+            self.result = Some((figures, upload(gpu, &heat_map, Rgba8Unorm).view));
         }
         if !picture.is_sharp() || self.measuring.is_some() || self.measured == picture.version {
             return Ok(());
         }
-        let live = Arc::new(picture.read()?);
-        let (_, pinned, _) =
-            self.kept.get_or_insert_with(|| (picture.frame.scene.clone(), live.clone(), upload(gpu, &live)));
+        let live = Arc::new(download(gpu, &picture.target)?);
+        let (_, pinned, _) = self
+            .kept
+            .get_or_insert_with(|| (picture.frame.scene.clone(), live.clone(), upload(gpu, &live, Rgba8Unorm).view));
         let pinned = pinned.clone();
         let measure = move || compare(&pinned, &live).map(|figures| (figures.clone(), figures.heat_map()));
         (self.measuring, self.measured) = (Some(Task::spawn(wake, measure)), picture.version);
@@ -86,21 +87,4 @@ impl Pinned {
             Layout::Difference => self.result.iter().map(|(_, heat_map)| quad(heat_map, whole, free)).collect(),
         }
     }
-}
-
-fn upload(gpu: &Gpu, image: &Image) -> TextureView {
-    let rgba: Vec<_> =
-        image.data.chunks_exact(image.channels).map(|pixel| [pixel[0], pixel[1], pixel[2], 255]).collect();
-    let descriptor = wgpu::TextureDescriptor {
-        label: Some("comparison"),
-        size: wgpu::Extent3d { width: image.width, height: image.height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8Unorm,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
-    let texture = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, <_>::default(), rgba.as_flattened());
-    texture.create_view(&<_>::default())
 }

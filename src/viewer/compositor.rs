@@ -117,3 +117,31 @@ impl Compositor {
         pass.draw(0..4, 0..1);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        media::Image,
+        viewer::pixels::{download, upload},
+    };
+    use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
+
+    #[test]
+    fn colours_are_the_same_whether_or_not_the_surface_is_srgb() {
+        let gpu = Gpu::open(None).unwrap();
+        let image = |height, data| Image { width: 256, height, channels: 4, data };
+        let ramp: Vec<u8> = (0..=255).flat_map(|value| [value, 255 - value, value / 2, 255]).collect();
+        let rect = Rect::from_x_y_ranges(0.0..=256.0, 0.0..=1.0);
+        let quad = Quad { view: upload(&gpu, &image(1, ramp.clone()), Rgba8Unorm).view, rect, clip: rect };
+        let layers = Layers { quads: vec![quad], interface: Vec::new(), pixels_per_point: 1.0 };
+        let expected = [ramp, SURFACE.to_array().repeat(256)].concat();
+        // A driver's sRGB encoding may be a step off.
+        for (format, tolerance) in [(Rgba8Unorm, 0), (Rgba8UnormSrgb, 1)] {
+            let surface = upload(&gpu, &image(2, vec![0; 2048]), format);
+            Compositor::new(&gpu, format).draw(&layers, &surface.texture);
+            let shown = download(&gpu, &surface).unwrap().data;
+            assert!(shown.iter().zip(&expected).all(|(a, b)| a.abs_diff(*b) <= tolerance), "{format:?}");
+        }
+    }
+}

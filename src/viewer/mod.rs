@@ -10,6 +10,7 @@ mod compositor;
 mod maps;
 mod pace;
 mod picture;
+mod pixels;
 mod screen;
 mod session;
 mod stage;

@@ -7,14 +7,15 @@ use super::{
 };
 use crate::{
     Result,
-    media::Image,
-    render::{Gpu, Readback, Renderer, Target, Tile},
-    scene::{Frame, Pipeline, Scene, Size},
+    render::{Gpu, Renderer, Target, Tile},
+    scene::{Frame, Pipeline, Scene},
 };
 use std::time::{Duration, Instant};
 
 /// A picture that has not changed for this long is at rest.
 const REST: Duration = Duration::from_millis(120);
+/// The longest that slow steps wait after the user has done something.
+const PATIENCE: Duration = Duration::from_secs(1);
 /// The path tracer takes steps for this long between looks at the keyboard.
 const STINT: Duration = Duration::from_millis(16);
 
@@ -30,6 +31,10 @@ pub(super) struct Picture {
     /// Goes up whenever the target is drawn into.
     pub(super) version: u64,
     drawn_at: Instant,
+    /// What the last drawing took, and so how long the next might keep the user waiting.
+    took: Duration,
+    /// Nothing is refined before this.
+    rests_from: Instant,
 }
 
 impl Picture {
@@ -44,6 +49,8 @@ impl Picture {
             steps: 0,
             version: 0,
             drawn_at: Instant::now(),
+            took: Duration::ZERO,
+            rests_from: Instant::now(),
         };
         maps.wait(&mut picture.renderer)?;
         picture.draft(1.0)?;
@@ -77,6 +84,13 @@ impl Picture {
         ages.into_iter().chain(self.refines_in(speed)).min()
     }
 
+    /// The user is busy, so slow steps wait their turn.
+    pub(super) fn give_way(&mut self) {
+        if self.took > REST {
+            self.rests_from = Instant::now() + self.took.min(PATIENCE);
+        }
+    }
+
     pub(super) fn gpu(&self) -> &Gpu {
         self.renderer.gpu()
     }
@@ -88,16 +102,6 @@ impl Picture {
     /// Whether it is no draft.
     pub(super) fn is_sharp(&self) -> bool {
         self.steps > 0 && self.has_its_maps()
-    }
-
-    pub(super) fn read(&self) -> Result<Image> {
-        let Size { width, height } = self.target.size();
-        let mut readback = Readback::new(self.gpu(), self.target.size(), &self.target);
-        readback.copy(&self.target, 0, width);
-        let unpad = |rows: &[u8], stride| {
-            rows.chunks(stride).map(|row| &row[..width as usize * 4]).collect::<Vec<_>>().concat()
-        };
-        readback.read(|rows, stride| Ok(Image { width, height, channels: 4, data: unpad(rows, stride) }))
     }
 
     /// What it is busy with, for the status line.
@@ -122,7 +126,7 @@ impl Picture {
 
     fn refines_in(&self, speed: f64) -> Option<Duration> {
         let will_last = pace::lifetime_s(&self.frame) >= speed.abs();
-        let rest = if self.steps == 0 { REST.saturating_sub(self.drawn_at.elapsed()) } else { Duration::ZERO };
+        let rest = self.rests_from.saturating_duration_since(Instant::now());
         (will_last && self.steps < self.renderer.steps(&self.frame)).then_some(rest)
     }
 
@@ -133,9 +137,9 @@ impl Picture {
             scene.pipeline = Pipeline::Auto;
         }
         self.steps = (scene == self.frame.scene).into();
-        let start = Instant::now();
         self.draw(&Frame::new(&scene)?, 0)?;
-        self.governor.record(scale, start.elapsed());
+        self.governor.record(scale, self.took);
+        self.rests_from = self.drawn_at + REST;
         Ok(())
     }
 
@@ -153,12 +157,13 @@ impl Picture {
 
     /// Waits for the GPU, so that work never piles up behind the keys and its cost is known.
     fn draw(&mut self, frame: &Frame, step: u32) -> Result<()> {
-        let size = frame.scene.size;
+        let (size, start) = (frame.scene.size, Instant::now());
         let target =
             if size == self.target.size() { self.target.clone() } else { Target::new(self.gpu(), size, false) };
         self.renderer.draw_step(frame, Tile::whole(size), &target, step)?;
         self.gpu().wait(None)?;
-        (self.target, self.version, self.drawn_at) = (target, self.version + 1, Instant::now());
+        (self.target, self.version) = (target, self.version + 1);
+        (self.drawn_at, self.took) = (Instant::now(), start.elapsed());
         Ok(())
     }
 }

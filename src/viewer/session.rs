@@ -80,6 +80,9 @@ impl Session {
     }
 
     pub(super) fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+        if *event != WindowEvent::RedrawRequested {
+            self.stage.iter_mut().for_each(|stage| stage.picture.give_way());
+        }
         match event {
             WindowEvent::RedrawRequested => return self.redraw(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.state.quit = true,

@@ -15,7 +15,7 @@ use winit::window::Window;
 pub(super) struct Stage {
     pub(super) input: egui_winit::State,
     interface: Interface,
-    picture: Picture,
+    pub(super) picture: Picture,
     pinned: Pinned,
     /// The last scene whose files were all there.
     good: Scene,
