@@ -34,6 +34,8 @@ impl Screen {
             (self.config.width, self.config.height) = (size.width, size.height);
             self.surface.configure(&self.gpu.device, &self.config);
         }
+        // egui-wgpu panics on a device that has failed.
+        self.gpu.wait(None)?;
         let current = self.surface.get_current_texture();
         if matches!(current, CurrentSurfaceTexture::Suboptimal(_) | CurrentSurfaceTexture::Outdated) {
             self.config.width = 0;

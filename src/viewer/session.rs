@@ -90,6 +90,8 @@ impl Session {
             WindowEvent::Focused(false) => self.state.stop_scrubbing(None),
             WindowEvent::Occluded(false) => self.window.request_redraw(),
             WindowEvent::Resized(_) => self.state.full_screen = self.window.fullscreen().is_some(),
+            // Taken in one frame with a press or a release, the pointer's way there would count as a drag, or not.
+            WindowEvent::MouseInput { .. } => self.update()?,
             WindowEvent::DroppedFile(path) => self.state.open(path),
             // Keys that are already down as the window gains the focus were not meant for it.
             WindowEvent::KeyboardInput { event, is_synthetic: true, .. } if event.state.is_pressed() => return Ok(()),

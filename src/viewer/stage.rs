@@ -66,6 +66,8 @@ impl Stage {
     pub(super) fn update(&mut self, state: &mut State, captures: &Captures) -> Result<(bool, Option<Duration>)> {
         let Some(size) = window::size_of(&self.window, &self.screen.gpu) else { return Ok((false, None)) };
         state.scene.size = size;
+        // A loss is not reported until the device is used.
+        self.screen.gpu.wait(None)?;
         if !self.input.egui_input().events.is_empty() {
             self.pass(state, captures);
         }

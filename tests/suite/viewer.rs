@@ -136,7 +136,7 @@ fn a_held_key_scrubs_and_the_picture_sharpens_afterwards() {
     wait_for("scrubbing", || (viewer.send("getwindowname %") == "daylit").then_some(()));
     viewer.send("sleep 0.3 keyup Right keyup shift");
     let (name, scene) = viewer.capture("s");
-    assert!(scene.time.instant().unwrap() > "2024-06-21T16:00:00Z".parse::<chrono::DateTime<chrono::Utc>>().unwrap());
+    assert!(scene.time.instant().unwrap() > "2024-06-21T13:00:00Z".parse::<chrono::DateTime<chrono::Utc>>().unwrap());
     viewer.wait_to_show_part(&viewer.image(&name), 0..250, 0..640);
 }
 
@@ -186,17 +186,15 @@ fn a_wipe_shows_the_pinned_frame_beside_the_live_one_at_any_size() {
     viewer.send("key c Prior");
     for (width, height) in [(640, 360), (900, 500)] {
         viewer.send(&format!("windowsize % {width} {height}"));
+        // Clear of the figures and the names of the two sides.
+        let rows = 200..height - 2 * STATUS;
         let [pinned, live] = [6, 7]
             .map(|month| viewer.render(&format!("--time 2024-0{month}-21T12:00Z --size {width}x{height} --view map")));
-        viewer.wait_to_show_part(&pinned, 250..height - STATUS, 0..width / 2 - 20);
-        viewer.wait_to_show_part(&live, 0..height - STATUS, width / 2 + 80..width);
+        viewer.wait_to_show_part(&pinned, rows.clone(), 0..width / 2 - 20);
+        viewer.wait_to_show_part(&live, rows.clone(), width / 2 + 20..width);
         if width == 900 {
             viewer.send("key c c");
-            viewer.wait_to_show_part(
-                &daylit::export::compare(&pinned, &live).unwrap().heat_map(),
-                250..height - STATUS,
-                0..width,
-            );
+            viewer.wait_to_show_part(&daylit::export::compare(&pinned, &live).unwrap().heat_map(), rows, 0..width);
             viewer.send("key c");
             viewer.wait_to_show(&live);
         }

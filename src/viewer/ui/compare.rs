@@ -24,7 +24,7 @@ pub(super) fn show(ui: &Ui, state: &mut State, free: Rect, figures: Option<(&Com
         Layout::SideBySide => divide(ui, free, free.center().x, theme::LINE),
         Layout::Difference => {}
     }
-    theme::float(ui, "comparison", free, Align2::LEFT_TOP, 12.0, |ui| {
+    theme::float(ui, "comparison", free, Align2::RIGHT_TOP, 12.0, |ui| {
         theme::card(9).show(ui, |ui| {
             ui.set_width(WIDTH);
             let picked =
@@ -111,7 +111,7 @@ fn divide(ui: &Ui, free: Rect, x: f32, color: egui::Color32) {
     let painter = ui.painter_at(free);
     painter.vline(x, free.y_range(), Stroke::new(1.0, color));
     for (name, side) in [("Pinned", -1.0), ("Live", 1.0)] {
-        let tag = Rect::from_center_size(pos2(x + side * 38.0, free.top() + 23.0), vec2(60.0, 22.0));
+        let tag = Rect::from_center_size(pos2(x + side * 38.0, free.bottom() - 23.0), vec2(60.0, 22.0));
         painter.rect_filled(tag, 11, SURFACE);
         painter.text(tag.center(), Align2::CENTER_CENTER, name, FontId::proportional(12.5), BRIGHT);
     }

@@ -5,6 +5,8 @@ mod controls;
 mod help;
 mod panel;
 mod status;
+#[cfg(test)]
+mod tests;
 mod theme;
 mod timeline;
 
