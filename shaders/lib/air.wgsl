@@ -11,6 +11,8 @@ struct Air {
     mie_scale: f32,
     ozone: vec3f,
     ozone_peak: f32,
+    // The share of the ground's light that the air sends back down.
+    spherical_albedo: vec3f,
     ozone_half_width: f32,
     mie_albedo: f32,
     top: f32,
@@ -44,12 +46,6 @@ fn rayleigh_phase(cosine: f32) -> f32 {
 fn mie_phase(cosine: f32) -> f32 {
     let base = 1.0 + MIE_LOBES * (MIE_LOBES - 2.0 * cosine);
     return dot(MIE_SHARES, (1.0 - MIE_LOBES * MIE_LOBES) / (base * sqrt(base)));
-}
-
-// The share of the ground's light that the air sends back down, by the two-stream approximation.
-fn spherical_albedo(air: Air) -> vec3f {
-    let depth = air.rayleigh * air.rayleigh_scale + air.mie * air.mie_scale * (1.0 - dot(MIE_SHARES, MIE_LOBES));
-    return 1.0 - 1.0 / (1.0 + 0.85 * depth);
 }
 
 // The middle and the length of one of `count` steps from `near` to `far`, over which the ray only falls or only

@@ -1,11 +1,20 @@
 // From stored colours to light, and from light to pixels.
 
+// The sRGB curves are minimax polynomials, which a processor works out several times as fast as `pow`.
+
+// Within 0.04% of ((srgb + 0.055) / 1.055)^2.4.
 fn linear_from_srgb(srgb: vec3f) -> vec3f {
-    return select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb <= vec3f(0.04045));
+    let s2 = srgb * srgb;
+    let curve = 0.0008858926 + 0.03381521 * srgb + s2 * (0.5089247 + 0.703812 * srgb + s2 * (0.1095354 * srgb - 0.3569692));
+    return select(curve, srgb * (1.0 / 12.92), srgb <= vec3f(0.04045));
 }
 
+// Within a hundredth of an 8-bit step of 1.055 light^(1 / 2.4) - 0.055, for light from 0 to 1.
 fn srgb_from_linear(light: vec3f) -> vec3f {
-    return select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, 12.92 * light, light <= vec3f(0.0031308));
+    let root2 = sqrt(light);
+    let root4 = sqrt(root2);
+    let curve = 0.07851342 * light + 1.117622 * root2 - 0.06479801 + root4 * (0.1977883 - 0.3291256 * root2);
+    return select(curve, 12.92 * light, light <= vec3f(0.0031308));
 }
 
 fn brightest(color: vec3f) -> f32 {
@@ -19,9 +28,9 @@ fn tone_curve(light: vec3f) -> vec3f {
     let gain = 1.6 * (brightest(light) + 0.06) / (brightest(light) + 0.2);
     let peak = max(brightest(light) * gain, KNEE);
     let over = peak - KNEE;
-    let shown = KNEE + over * (1.0 - KNEE) / (over + 1.0 - KNEE);
-    let lost = 0.15 * (peak - shown);
-    return (light * (gain * shown / peak) + lost * shown) / (1.0 + lost);
+    let shown = KNEE + over * (1.0 - KNEE) / (over + (1.0 - KNEE));
+    let faded = over * over / (over * (over + 8.0) + 4.0);
+    return mix(light * (gain / peak), vec3f(1.0), faded) * shown;
 }
 
 // Interleaved gradient noise (Jimenez 2014), just short of half an 8-bit step either way, so that black stays black.

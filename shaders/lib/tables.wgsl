@@ -13,7 +13,7 @@ fn dusk_unwarp(warped: f32) -> f32 {
 const NIGHT = -0.35;
 
 fn sun_coordinate(cos_sun: f32) -> f32 {
-    return saturate((dusk_warp(cos_sun) - dusk_warp(NIGHT)) / (dusk_warp(1.0) - dusk_warp(NIGHT)));
+    return saturate((dusk_warp(cos_sun) - dusk_warp(NIGHT)) * (1.0 / (dusk_warp(1.0) - dusk_warp(NIGHT))));
 }
 
 fn sun_cosine(coordinate: f32) -> f32 {
@@ -68,9 +68,10 @@ fn scatter_skylight(medium: Medium, sky: Skylight, x: f32, z: f32) -> vec3f {
 const BEAM_ON_GROUND = 0;
 const SKY_ON_GROUND = 1;
 const LIGHT_ON_CLOUD = 2;
-// The share of a wide surface's radiance that reaches space, directly or scattered.
+// The share of a wide surface's radiance that reaches space, directly or scattered. Alpha is how much of the
+// rest is regained from the height of the clouds.
 const SEEN_OF_GROUND = 3;
-const SEEN_OF_CLOUD = 4;
+const DAYLIGHT_COLUMNS = 4096.0;
 // Lifts deep twilight into the range of half floats.
 const DAYLIGHT_SCALE = 4096.0;
 

@@ -23,7 +23,7 @@ fn ground_radiance(over: u32, up: vec3f, to_sun: vec3f) -> vec3f {
     let albedo = select(select(vec3f(0.0), EARTH_ALBEDO, over == OVER_EARTH), MEADOW, over == OVER_MEADOW);
     let cos_sun = dot(up, to_sun);
     let light = beam_at(up, 0.0, to_sun) * max(cos_sun, 0.0) + sky_on_ground(cos_sun);
-    return albedo * light / (1.0 - spherical_albedo(u.air) * albedo);
+    return albedo * light / (1.0 - u.air.spherical_albedo * albedo);
 }
 
 // One more order of scattering, from the last table. Each invocation writes the six moments of one point.
@@ -63,11 +63,19 @@ fn skylight(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+// The scattered share of a surface's radiance is what a lit ground adds to the haze, for each unit of its own.
+fn seen_at_end(path: Path) -> vec3f {
+    let over_black = march(path, 32u);
+    let over_earth = march(Path(path.ray, path.turn, path.end, UP, OVER_EARTH), 32u);
+    return over_black.through + (over_earth.light - over_black.light) / ground_radiance(OVER_EARTH, UP, UP);
+}
+
 @compute @workgroup_size(8, 8)
 fn daylight(@builtin(global_invocation_id) id: vec3u) {
     let cosine = sun_cosine(coordinates(id.xy).x);
     let row = i32(id.y);
     var value = beam_at(UP, 0.0, leaning(cosine));
+    var regained = 0.0;
     if row == SKY_ON_GROUND {
         value = sky_on_ground(cosine);
     } else if row == LIGHT_ON_CLOUD {
@@ -75,19 +83,14 @@ fn daylight(@builtin(global_invocation_id) id: vec3u) {
         let sky = skylight_at(CLOUD_HEIGHT, cosine, OVER_EARTH);
         let diffuse = 0.375 * (sky.xx + sky.yy + sky.zz) + 2.0 * sky.z + 1.875 * sky.zz;
         let beam = beam_at(UP, CLOUD_HEIGHT, leaning(cosine)) * cloud_cosine(cosine);
-        value = (beam + max(diffuse, vec3f(0.0))) / (1.0 - 0.25 * spherical_albedo(u.air));
-    } else if row >= SEEN_OF_GROUND {
-        // The scattered share is what a lit ground adds to the haze, for each unit of its radiance.
-        let low = Ray(UP, 0.0, -leaning(max(cosine, 0.0)));
-        var path = path_from_space(low, true, UP);
-        if row == SEEN_OF_CLOUD {
-            path.end = path.turn;
-        }
-        let over_black = march(path, 32u);
-        path.over = OVER_EARTH;
-        value = over_black.through + (march(path, 32u).light - over_black.light) / ground_radiance(OVER_EARTH, UP, UP);
+        value = (beam + max(diffuse, vec3f(0.0))) / (1.0 - 0.25 * u.air.spherical_albedo);
+    } else if row == SEEN_OF_GROUND {
+        var path = path_from_space(Ray(UP, 0.0, -leaning(max(cosine, 0.0))), true, UP);
+        value = seen_at_end(path);
+        path.end = path.turn;
+        regained = dot(seen_at_end(path) - value, vec3f(1.0)) / dot(1.0 - value, vec3f(1.0));
     }
-    if row <= SEEN_OF_CLOUD {
-        textureStore(table, id.xy, vec4f(value * DAYLIGHT_SCALE, 1.0));
+    if row <= SEEN_OF_GROUND {
+        textureStore(table, id.xy, vec4f(value * DAYLIGHT_SCALE, regained));
     }
 }

@@ -9,10 +9,9 @@ fn globe_path(is_ground: bool, column: f32, row: f32) -> Path {
     let sine = nearest / u.distance;
     let direction = vec3f(sine, 0.0, -leg(sine));
     let up = normalize(vec3f(leg(sine), 0.0, sine) * nearest - direction * leg(nearest));
-    let range = ring_range(up.z, up.x);
-    let cos_phase = dot(u.world_from_camera[0], u.to_sun);
-    let sunward = (dusk_unwarp(mix(range.x, range.y, row)) - up.z * cos_phase) / max(up.x * leg(cos_phase), 1e-4);
-    let to_sun = vec3f(leaning(clamp(sunward, -1.0, 1.0)).zx * leg(cos_phase), cos_phase);
+    let range = ring_range(up.zx);
+    let sunward = (dusk_unwarp(mix(range.x, range.y, row)) - up.z * u.phase.x) / max(up.x * u.phase.y, 1e-4);
+    let to_sun = vec3f(leaning(clamp(sunward, -1.0, 1.0)).zx * u.phase.y, u.phase.x);
     return path_from_space(Ray(up, height, direction), is_ground, to_sun);
 }
 

@@ -96,10 +96,7 @@ fn first_ray(sight: Sight) -> Ray {
     if VIEW == SKY {
         return Ray(u.zenith, EYE_HEIGHT, sight.direction);
     }
-    var low = Ray(sight.normal, 0.0, -sight.direction);
-    if sight.ground < 0.5 {
-        low = Ray(normalize(sight.nearest), (length(sight.nearest) - 1.0) * RADIUS, -sight.direction);
-    }
+    let low = Ray(sight.normal, max(sight.height, 0.0), -sight.direction);
     let entry = advance(low, max(crossings(low, u.air.top).y, 0.0));
     return Ray(entry.up, entry.height, sight.direction);
 }

@@ -4,7 +4,7 @@ const GLOBE = 0u;
 const MAP = 1u;
 const SKY = 2u;
 
-// A layer that is off is compiled away.
+// What is off is cut out before compiling. Join these with `|` and `&`, because `||` and `&&` hide that it is.
 override VIEW: u32 = GLOBE;
 override PROJECTION: u32 = 0u;
 override NATURAL: bool = false;
@@ -52,6 +52,12 @@ struct Uniforms {
     zenith: vec3f,
     // The globe's camera from the Earth's centre, in Earth radii.
     distance: f32,
+    // For the globe: the tangent of the limb's angle from the centre, that times the distance, the central pixel's
+    // angle, and half a pixel in the plane.
+    lens: vec4f,
+    // The cosine and sine of the angle between the camera and the Sun.
+    phase: vec2f,
+    unit_per_pixel: vec2f,
     // The pixel at the plane's origin, pixels per unit of the plane, and half the size of a map.
     origin: vec2f,
     scale: vec2f,
@@ -75,7 +81,8 @@ struct Uniforms {
     // From the Earth's centre, with their radii, in kilometres.
     sun_km: vec4f,
     moon_km: vec4f,
-    robinson: Parallels,
+    // Robinson's table, in x and y.
+    robinson: array<vec4f, 19>,
 }
 
 @group(0) @binding(0) var<uniform> u: Uniforms;
@@ -95,7 +102,7 @@ fn develop(light: vec3f, pixel: vec2f) -> vec4f {
     let exposed = max(light * u.exposure, vec3f(0.0));
     if LINEAR {
         return vec4f(min(exposed / u.adaptation, vec3f(65504.0)), 1.0);
-    } else if NATURAL || ATMOSPHERE {
+    } else if NATURAL | ATMOSPHERE {
         return vec4f(srgb_from_linear(tone_curve(exposed)) + dither(pixel), 1.0);
     }
     return vec4f(srgb_from_linear(min(exposed, vec3f(1.0))), 1.0);

@@ -27,7 +27,7 @@ fn sun_disc(sight: Sight) -> vec3f {
 
 // The halo that a lens or an eye adds round the Sun, out to 24 of its radii.
 fn glare(sight: Sight) -> vec3f {
-    if !SUN || LINEAR {
+    if !SUN | LINEAR {
         return vec3f(0.0);
     }
     let radius = length(on_disc(u.sun, sight.direction));
@@ -61,7 +61,7 @@ fn moon_disc(sight: Sight) -> vec4f {
 
 // The night sky is never black: the air glows, most towards the horizon, and an eye that has opened sees it as blue.
 fn airglow(sight: Sight) -> vec3f {
-    if VIEW != SKY || !ATMOSPHERE {
+    if (VIEW != SKY) | !ATMOSPHERE {
         return vec3f(0.0);
     }
     let path = inverseSqrt(0.06 + square(dot(sight.direction, u.zenith)));
@@ -71,7 +71,7 @@ fn airglow(sight: Sight) -> vec3f {
 // A pixel's light, from that of the Earth and its air and the share of what lies behind them that gets through.
 fn with_heavens(sight: Sight, sunlit: vec3f, through: vec3f) -> vec3f {
     let earth = sunlit + airglow(sight);
-    if !(SUN || MOON) {
+    if !(SUN | MOON) {
         return earth;
     }
     let moon = moon_disc(sight);

@@ -98,9 +98,9 @@ fn path_from_space(low: Ray, is_ground: bool, to_sun: vec3f) -> Path {
 const HAZE_SIZE = vec2f(96.0, 64.0);
 const WIDE_BAND = 64.0;
 
-// The least and greatest `dusk_warp` of the Sun's cosine, round the ring of the globe at this angle from the camera.
-fn ring_range(cos_ring: f32, sin_ring: f32) -> vec2f {
-    let cos_phase = dot(u.world_from_camera[0], u.to_sun);
-    let reach = max(sin_ring * leg(cos_phase), 1e-4);
-    return vec2f(dusk_warp(cos_ring * cos_phase - reach), dusk_warp(cos_ring * cos_phase + reach));
+// The least and greatest `dusk_warp` of the Sun's cosine, round a ring of the globe, given as in `Sight`.
+fn ring_range(ring: vec2f) -> vec2f {
+    let middle = ring.x * u.phase.x;
+    let reach = max(ring.y * u.phase.y, 1e-4);
+    return vec2f(dusk_warp(middle - reach), dusk_warp(middle + reach));
 }

@@ -33,15 +33,15 @@ fn spot_at(up: vec3f, footprint: f32) -> Spot {
     let on_earth = up * u.world_from_earth;
     let per_parallel = inverseSqrt(max(dot(on_earth.xy, on_earth.xy), 1e-4));
     let east = cross(u.world_from_earth[2], up) * per_parallel;
-    let uv_per_radian = vec2f(per_parallel / (2.0 * PI), -1.0 / PI);
-    return Spot(up, east, cross(up, east), map_uv(on_earth), uv_per_radian, u.map_levels + log2(footprint));
+    let uv_per_radian = vec2f(per_parallel * (0.5 / PI), -1.0 / PI);
+    return Spot(up, east, cross(up, east), map_uv(on_earth), uv_per_radian, u.map_levels + 0.5 * rough_log2(footprint));
 }
 
 // Satellite maps are made for viewing: deserts are brightened, and the sea is bluer than water is without the sky
 // above it. This undoes both, leaves snow white, and adds the sheen of skylight that every surface has.
 fn reflectance(shown: vec3f) -> vec3f {
     let blue = min(shown.b, mix(shown.b, shown.g, 0.72));
-    return vec3f(shown.rg, blue) / (1.0 + 1.25 * (brightest(shown) - shown.b) + 0.2 * shown.b) + 0.003;
+    return vec3f(shown.rg, blue) * (1.0 / (1.0 + 1.25 * brightest(shown) - 1.05 * shown.b)) + 0.003;
 }
 
 fn ground_at(spot: Spot) -> Ground {
@@ -53,7 +53,7 @@ fn ground_at(spot: Spot) -> Ground {
     if NATURAL {
         ground.albedo = reflectance(ground.albedo);
     }
-    if GLINT || RELIEF {
+    if GLINT | RELIEF {
         let terrain = textureSampleLevel(terrain_map, map_sampler, spot.uv, spot.levels.y);
         let slope = (terrain.xy - 128.0 / 255.0) * (2.0 * STEEPEST * RELIEF_GAIN * (1.0 - terrain.z));
         ground.tilt = -(spot.east * slope.x + spot.north * slope.y);
@@ -65,7 +65,7 @@ fn ground_at(spot: Spot) -> Ground {
         let night = textureSampleLevel(night_map, map_sampler, spot.uv, spot.levels.w).rgb;
         let tinted = night.r * mix(vec3f(1.1, 0.8, 0.46), vec3f(1.0, 0.88, 0.68), night.r);
         let shown = mix(night, tinted, u.night_map_is_grey);
-        ground.glow = shown * shown * smoothstep(-0.02, 0.1, -dot(spot.up, u.to_sun));
+        ground.glow = shown * shown * square(saturate(0.2 - 8.0 * dot(spot.up, u.to_sun)));
     }
     return ground;
 }
@@ -102,7 +102,9 @@ fn glint(up: vec3f, to_eye: vec3f) -> f32 {
     let sum = to_eye + u.to_sun;
     let sum2 = max(dot(sum, sum), 1e-6);
     let secant2 = min(sum2 / max(square(dot(sum, up)), 1e-6), 5.0);
-    let facets = exp((1.0 - secant2) / SEA_ROUGHNESS) * secant2 * secant2 / SEA_ROUGHNESS;
+    // exp(-x) as (1 - x / 16)^16.
+    let bell = square(square(square(square(max(1.0 + (1.0 - secant2) * (1.0 / 16.0 / SEA_ROUGHNESS), 0.0)))));
+    let facets = bell * secant2 * secant2 * (1.0 / SEA_ROUGHNESS);
     let grazing = 1.0 - 0.5 * sqrt(sum2);
     let fresnel = 0.02 + 0.98 * grazing * square(grazing * grazing);
     // Waves hide each other from a low Sun and a low eye.

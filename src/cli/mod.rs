@@ -4,6 +4,7 @@ mod almanac;
 mod compare;
 mod draw_args;
 mod events;
+mod process;
 mod progress;
 mod render;
 mod rows;
@@ -55,7 +56,7 @@ enum Command {
 
 /// Runs the program. The status is 0 for success, 1 for frames that differ and 2 for an error.
 pub fn run() -> ExitCode {
-    quiet_drivers();
+    process::quiet_drivers();
     match dispatch(Cli::parse()) {
         Ok(status) => status,
         // The reader has seen enough, as with `| head`.
@@ -73,16 +74,11 @@ fn print_warnings(warnings: Vec<String>) {
     }
 }
 
-/// Mesa looks for a Wayland socket even with no window, and complains when there is no folder to look in.
-fn quiet_drivers() {
-    if std::env::var_os("XDG_RUNTIME_DIR").is_none_or(|folder| folder.is_empty()) {
-        // SAFETY: no other thread has started yet.
-        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
-    }
-}
-
 fn dispatch(cli: Cli) -> Result<ExitCode> {
     let Some(command) = cli.command else { return cli.view.run().map(|()| ExitCode::SUCCESS) };
+    if matches!(command, Command::Render(_) | Command::Timelapse(_) | Command::Compare(_)) {
+        process::use_huge_pages();
+    }
     match command {
         Command::Compare(args) => return args.run(),
         Command::Render(args) => args.run()?,

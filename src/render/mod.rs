@@ -8,6 +8,7 @@ mod overlay;
 mod passes;
 mod reference;
 mod shaders;
+mod specialise;
 mod stars;
 mod stopwatch;
 mod tables;
@@ -29,10 +30,9 @@ use bindings::Bindings;
 use heavens::Heavens;
 use inputs::Contents;
 use overlay::Overlay;
-use passes::{Bound, Passes, paint};
+use passes::{Passes, paint};
 use rayon::prelude::*;
 use shaders::{Pass, Variant};
-use stars::Stars;
 use stopwatch::Stopwatch;
 use uniforms::{Air, Region, Uniforms};
 use wgpu::BindingResource::TextureView;
@@ -49,7 +49,6 @@ pub struct Renderer {
     bindings: Bindings,
     installed: Vec<Request>,
     passes: Passes,
-    stars: Stars,
     overlay: Overlay,
     warnings: Vec<String>,
     haze: Target,
@@ -70,7 +69,6 @@ impl Renderer {
             passes: Passes::new(gpu, &bindings.layout),
             bindings,
             installed: Vec::new(),
-            stars: Stars::default(),
             overlay: Overlay::default(),
             warnings: Vec::new(),
             haze: Target::new(gpu, HAZE_SIZE, true),
@@ -153,12 +151,14 @@ impl Renderer {
         } else {
             self.bindings.write(&uniforms);
             if frame.layers.has(Layer::Atmosphere) {
-                self.update_haze(&mut encoder, uniforms, variant.for_haze());
+                self.update_haze(&mut encoder, uniforms, variant.plain(false))?;
             }
-            self.shade(&mut encoder, frame.scene.pipeline, &region, variant, target);
+            self.shade(&mut encoder, frame.scene.pipeline, &region, variant, target)?;
         }
-        if frame.layers.has(Layer::Stars) {
-            self.stars.draw(&self.gpu, &mut encoder, frame, &heavens, tile, target);
+        if frame.layers.has(Layer::Stars)
+            && let corners @ [_, ..] = &stars::corners(frame, &heavens, tile, variant.linear)[..]
+        {
+            self.draw_stars(&mut encoder, corners, variant.plain(variant.linear), target)?;
             self.stopwatch.mark(&mut encoder, "stars");
         }
         self.gpu.queue.submit([encoder.finish()]);
@@ -174,15 +174,21 @@ impl Renderer {
     }
 
     /// Makes the haze table, unless another tile of the same frame has.
-    fn update_haze(&mut self, encoder: &mut wgpu::CommandEncoder, uniforms: Uniforms, variant: Variant) {
+    fn update_haze(&mut self, encoder: &mut wgpu::CommandEncoder, uniforms: Uniforms, variant: Variant) -> Result<()> {
         let key = Some((uniforms.without_tile(), variant));
         if std::mem::replace(&mut self.hazed, key) != key {
             self.bindings.require_tables();
             let columns = if variant.view == View::Map { 1 } else { HAZE_SIZE.width };
-            let haze = self.passes.compute(Pass::Haze, variant, vec![TextureView(&self.haze.view)]);
-            haze.dispatch(encoder, &self.bindings.group(), [columns, HAZE_SIZE.height]);
+            let haze = self.passes.compute(Pass::Haze, variant)?;
+            haze.dispatch(
+                encoder,
+                &self.bindings.group(),
+                vec![TextureView(&self.haze.view)],
+                [columns, HAZE_SIZE.height],
+            );
             self.stopwatch.mark(encoder, "haze");
         }
+        Ok(())
     }
 
     /// Clears the target and shades the region, by one of the two real-time pipelines.
@@ -193,24 +199,22 @@ impl Renderer {
         region: &Region,
         variant: Variant,
         target: &Target,
-    ) {
+    ) -> Result<()> {
         let (shared, haze) = (self.bindings.group(), TextureView(&self.haze.view));
         let mut pass = paint(encoder, target, true);
         if region.size.contains(&0) {
             drop(pass);
         } else if pipeline == Pipeline::Compute || (pipeline == Pipeline::Auto && self.gpu.prefers_compute()) {
             drop(pass);
-            let compute = self.passes.compute(Pass::Compute, variant, vec![haze, TextureView(&target.view)]);
-            compute.dispatch(encoder, &shared, region.size);
+            let compute = self.passes.compute(Pass::Compute, variant)?;
+            compute.dispatch(encoder, &shared, vec![haze, TextureView(&target.view)], region.size);
         } else {
-            let Bound(raster, own) = self.passes.raster(variant, vec![haze]);
-            pass.set_pipeline(&raster);
-            pass.set_bind_group(0, &shared, &[]);
-            pass.set_bind_group(1, &own, &[]);
+            self.passes.raster(Pass::Raster, variant)?.bind(&mut pass, &shared, vec![haze]);
             pass.set_scissor_rect(region.first[0], region.first[1], region.size[0], region.size[1]);
             pass.draw(0..OUTLINE_SIDES, 0..1);
             drop(pass);
         }
         self.stopwatch.mark(encoder, "shade");
+        Ok(())
     }
 }

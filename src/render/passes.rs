@@ -4,94 +4,116 @@ use super::{
     Gpu, Target,
     bindings::{self, TEXTURE, buffer_type, output_type},
     shaders::{Pass, Variant},
+    specialise::Parsed,
+    stars,
 };
-use std::collections::HashMap;
+use crate::{Error, Result};
+use std::collections::{HashMap, hash_map::Entry};
 use wgpu::{BindingResource, ShaderStages};
 
 /// The side of every compute pass's workgroup.
 pub(super) const WORKGROUP: u32 = 8;
 
+/// A pipeline with the layout of its own bindings, which are group 1.
+#[derive(Clone)]
+pub(super) struct Program<P> {
+    gpu: Gpu,
+    pipeline: P,
+    own_layout: wgpu::BindGroupLayout,
+}
+
 pub(super) struct Passes {
     gpu: Gpu,
     shared_layout: wgpu::BindGroupLayout,
-    /// By pass, and by whether the target is linear.
-    programs: HashMap<(Pass, bool), Program>,
-    compute: HashMap<(Pass, Variant), wgpu::ComputePipeline>,
-    raster: HashMap<Variant, wgpu::RenderPipeline>,
+    compute: HashMap<(Pass, Variant), Program<wgpu::ComputePipeline>>,
+    raster: HashMap<(Pass, Variant), Program<wgpu::RenderPipeline>>,
 }
-
-/// A pass's shader, with the layout of its own bindings and of all of them.
-#[derive(Clone)]
-struct Program {
-    module: wgpu::ShaderModule,
-    own_layout: wgpu::BindGroupLayout,
-    layout: wgpu::PipelineLayout,
-}
-
-/// A pipeline, and the group of its own bindings.
-pub(super) struct Bound<P>(pub P, pub wgpu::BindGroup);
 
 impl Passes {
     pub fn new(gpu: &Gpu, shared_layout: &wgpu::BindGroupLayout) -> Self {
-        let (gpu, shared_layout) = (gpu.clone(), shared_layout.clone());
-        Self { gpu, shared_layout, programs: HashMap::new(), compute: HashMap::new(), raster: HashMap::new() }
+        Self { gpu: gpu.clone(), shared_layout: shared_layout.clone(), compute: HashMap::new(), raster: HashMap::new() }
     }
 
-    fn program(&mut self, pass: Pass, linear: bool) -> Program {
-        let build = || {
-            let picture = output_type(Target::format(linear));
-            let sums = buffer_type(wgpu::BufferBindingType::Storage { read_only: false });
-            let own_layout = match pass {
-                Pass::Raster => bindings::layout(&self.gpu, ShaderStages::FRAGMENT, &[TEXTURE]),
-                Pass::Compute => bindings::layout(&self.gpu, ShaderStages::COMPUTE, &[TEXTURE, picture]),
-                Pass::Reference => bindings::layout(&self.gpu, ShaderStages::COMPUTE, &[sums, picture]),
-                _ => bindings::layout(&self.gpu, ShaderStages::COMPUTE, &[output_type(Target::format(true))]),
-            };
-            let bind_group_layouts = &[Some(&self.shared_layout), Some(&own_layout)];
-            let descriptor = wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() };
-            let layout = self.gpu.device.create_pipeline_layout(&descriptor);
-            Program { module: pass.module(&self.gpu, linear), own_layout, layout }
-        };
-        self.programs.entry((pass, linear)).or_insert_with(build).clone()
-    }
-
-    pub fn compute(&mut self, pass: Pass, variant: Variant, own: Vec<BindingResource>) -> Bound<wgpu::ComputePipeline> {
-        let program = self.program(pass, variant.linear);
-        let pipeline = self.compute.entry((pass, variant)).or_insert_with(|| {
-            variant.compile(|compilation_options| {
-                self.gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                    label: None,
-                    layout: Some(&program.layout),
-                    module: &program.module,
-                    entry_point: pass.entry_point(),
-                    compilation_options,
-                    cache: None,
-                })
+    pub fn compute(&mut self, pass: Pass, variant: Variant) -> Result<Program<wgpu::ComputePipeline>> {
+        build(&self.gpu, &self.shared_layout, self.compute.entry((pass, variant)), |module, layout| {
+            self.gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: None,
+                layout: Some(layout),
+                module,
+                entry_point: pass.entry_point(),
+                compilation_options: Default::default(),
+                cache: None,
             })
-        });
-        Bound(pipeline.clone(), bindings::group(&self.gpu, &program.own_layout, own))
+        })
     }
 
-    pub fn raster(&mut self, variant: Variant, own: Vec<BindingResource>) -> Bound<wgpu::RenderPipeline> {
-        let program = self.program(Pass::Raster, variant.linear);
-        let target = Target::format(variant.linear).into();
-        let pipeline = self.raster.entry(variant).or_insert_with(|| {
-            variant.compile(|options| {
-                render_pipeline(&self.gpu, &program.module, Some(&program.layout), options, None, target)
-            })
-        });
-        Bound(pipeline.clone(), bindings::group(&self.gpu, &program.own_layout, own))
+    pub fn raster(&mut self, pass: Pass, variant: Variant) -> Result<Program<wgpu::RenderPipeline>> {
+        let (vertices, blend) = (pass == Pass::Stars).then(|| (stars::CORNERS, stars::blend(variant.linear))).unzip();
+        let target = wgpu::ColorTargetState { blend, ..Target::format(variant.linear).into() };
+        build(&self.gpu, &self.shared_layout, self.raster.entry((pass, variant)), |module, layout| {
+            render_pipeline(&self.gpu, module, Some(layout), Default::default(), vertices, target)
+        })
     }
 }
 
-impl Bound<wgpu::ComputePipeline> {
-    /// Runs the pass once for each of `size` texels.
-    pub fn dispatch(&self, encoder: &mut wgpu::CommandEncoder, shared: &wgpu::BindGroup, [width, height]: [u32; 2]) {
+/// The program in a slot, which is built if the slot is empty.
+fn build<P: Clone>(
+    gpu: &Gpu,
+    shared_layout: &wgpu::BindGroupLayout,
+    slot: Entry<(Pass, Variant), Program<P>>,
+    link: impl FnOnce(&wgpu::ShaderModule, &wgpu::PipelineLayout) -> P,
+) -> Result<Program<P>> {
+    let (pass, variant) = match &slot {
+        Entry::Occupied(built) => return Ok(built.get().clone()),
+        Entry::Vacant(empty) => *empty.key(),
+    };
+    let module = Parsed::new(&pass.source(variant.linear)).and_then(|parsed| parsed.specialise(&variant.constants()));
+    let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module.map_err(Error::System)?));
+    // Counting each loop's turns, in case it never ends, would stop drivers from unrolling it.
+    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+    // SAFETY: the shaders are our own, and each of their loops has a fixed greatest count.
+    let module = unsafe {
+        gpu.device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label: None, source }, checks)
+    };
+
+    let picture = output_type(Target::format(variant.linear));
+    let sums = buffer_type(wgpu::BufferBindingType::Storage { read_only: false });
+    let own_layout = match pass {
+        Pass::Raster => bindings::layout(gpu, ShaderStages::FRAGMENT, &[TEXTURE]),
+        Pass::Stars => bindings::layout(gpu, ShaderStages::FRAGMENT, &[]),
+        Pass::Compute => bindings::layout(gpu, ShaderStages::COMPUTE, &[TEXTURE, picture]),
+        Pass::Reference => bindings::layout(gpu, ShaderStages::COMPUTE, &[sums, picture]),
+        _ => bindings::layout(gpu, ShaderStages::COMPUTE, &[output_type(Target::format(true))]),
+    };
+    let bind_group_layouts = &[Some(shared_layout), Some(&own_layout)];
+    let layout =
+        gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+    Ok(slot.or_insert(Program { gpu: gpu.clone(), pipeline: link(&module, &layout), own_layout }).clone())
+}
+
+impl Program<wgpu::ComputePipeline> {
+    /// Runs the pass once for each of so many texels.
+    pub fn dispatch(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        shared: &wgpu::BindGroup,
+        own: Vec<BindingResource>,
+        [width, height]: [u32; 2],
+    ) {
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.0);
+        pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, shared, &[]);
-        pass.set_bind_group(1, &self.1, &[]);
+        pass.set_bind_group(1, &bindings::group(&self.gpu, &self.own_layout, own), &[]);
         pass.dispatch_workgroups(width.div_ceil(WORKGROUP), height.div_ceil(WORKGROUP), 1);
+    }
+}
+
+impl Program<wgpu::RenderPipeline> {
+    /// Makes it the one that a pass draws with.
+    pub fn bind(&self, pass: &mut wgpu::RenderPass, shared: &wgpu::BindGroup, own: Vec<BindingResource>) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, shared, &[]);
+        pass.set_bind_group(1, &bindings::group(&self.gpu, &self.own_layout, own), &[]);
     }
 }
 

@@ -31,7 +31,7 @@ impl Renderer {
         let kept = self.sums.take().filter(|sums| sums.size() == size);
         let sums = self.sums.insert(kept.unwrap_or_else(|| gpu.buffer(size, wgpu::BufferUsages::STORAGE)));
         let own = vec![sums.as_entire_binding(), wgpu::BindingResource::TextureView(&target.view)];
-        let (tracer, shared) = (self.passes.compute(Pass::Reference, variant, own), self.bindings.group());
+        let (tracer, shared) = (self.passes.compute(Pass::Reference, variant)?, self.bindings.group());
         let [width, height] = region.size;
         // Whole workgroups, so that no pixel is traced twice.
         let rows = (PATHS_PER_DISPATCH / width.max(1)).max(1).next_multiple_of(WORKGROUP);
@@ -39,7 +39,7 @@ impl Renderer {
             uniforms.first_pixel[1] = (region.first[1] + row) as f32;
             self.bindings.write(&uniforms);
             let mut encoder = gpu.encoder();
-            tracer.dispatch(&mut encoder, &shared, [width, rows.min(height - row)]);
+            tracer.dispatch(&mut encoder, &shared, own.clone(), [width, rows.min(height - row)]);
             gpu.queue.submit([encoder.finish()]);
         }
         Ok(())

@@ -1,14 +1,14 @@
 //! Each pass's WGSL, joined from its parts, and the constants that specialise it.
 
-use super::{Gpu, heavens::Heavens};
+use super::heavens::Heavens;
 use crate::scene::{Frame, Layer, Layers, Look, Projection, View};
 
 macro_rules! wgsl {
     ($($name:literal)*) => { concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl"))),*) };
 }
 
-const COMMON: &str = wgsl!("lib/color" "lib/sphere" "lib/air" "lib/tables" "lib/projection" "scene/bindings");
-const PIXEL: &str = wgsl!("lib/eclipse" "scene/sight" "scene/surface" "scene/heavens");
+const COMMON: &str = wgsl!("lib/color" "lib/sphere" "lib/air" "lib/tables" "scene/bindings");
+const PIXEL: &str = wgsl!("lib/eclipse" "scene/projection" "scene/sight" "scene/surface" "scene/heavens");
 const SCATTERING: &str = wgsl!("scene/scattering");
 const SHADE: &str = wgsl!("scene/shade");
 
@@ -48,11 +48,6 @@ impl Pass {
             _ => None,
         }
     }
-
-    pub fn module(self, gpu: &Gpu, linear: bool) -> wgpu::ShaderModule {
-        let source = wgpu::ShaderSource::Wgsl(self.source(linear).into());
-        gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&format!("{self:?}")), source })
-    }
 }
 
 /// What a shader is compiled for.
@@ -84,20 +79,22 @@ impl Variant {
         }
     }
 
-    /// The haze table depends on the view alone.
-    pub fn for_haze(self) -> Self {
+    /// For the haze table and the stars, which do not depend on the look or the layers.
+    pub fn plain(self, linear: bool) -> Self {
         let (projection, look, layers) = (Projection::Perspective, Look::Natural, Layers::NONE);
-        Self { view: self.view, projection, look, layers, shaped: false, linear: false }
+        Self { view: self.view, projection, look, layers, shaped: false, linear }
     }
 
-    /// Hands the values of the `override` constants to whatever builds the pipeline.
-    pub fn compile<T>(self, build: impl FnOnce(wgpu::PipelineCompilationOptions) -> T) -> T {
-        let layers: Vec<String> = self.layers.iter().map(|layer| layer.to_string().to_uppercase()).collect();
-        let switches = [("NATURAL", self.look == Look::Natural), ("SHAPED", self.shaped), ("LINEAR", self.linear)];
-        let mut constants =
-            vec![("VIEW", f64::from(self.view as u8)), ("PROJECTION", f64::from(self.projection as u8))];
-        constants.extend(switches.map(|(name, on)| (name, f64::from(u8::from(on)))));
-        constants.extend(layers.iter().map(|name| (name.as_str(), 1.0)));
-        build(wgpu::PipelineCompilationOptions { constants: &constants, zero_initialize_workgroup_memory: false })
+    /// The values of the `override` constants.
+    pub fn constants(self) -> Vec<(String, f64)> {
+        let named = [
+            ("VIEW", self.view as u8),
+            ("PROJECTION", self.projection as u8),
+            ("NATURAL", (self.look == Look::Natural).into()),
+            ("SHAPED", self.shaped.into()),
+            ("LINEAR", self.linear.into()),
+        ];
+        let layers = self.layers.iter().map(|layer| (layer.to_string().to_uppercase(), 1.0));
+        named.into_iter().map(|(name, value)| (name.into(), value.into())).chain(layers).collect()
     }
 }

@@ -1,12 +1,13 @@
 //! Catalogue stars, placed and coloured here and drawn by `stars.wgsl`.
 
 use super::{
-    Gpu, Target, Tile,
+    Renderer, Target, Tile,
     heavens::Heavens,
-    passes::{paint, render_pipeline},
-    shaders::Pass,
+    passes::paint,
+    shaders::{Pass, Variant},
 };
 use crate::{
+    Result,
     scene::{Frame, Layer, Lens},
     world::{EARTH_RADIUS_KM, LatLon, black_body},
 };
@@ -42,11 +43,17 @@ static CATALOGUE: LazyLock<Vec<Star>> = LazyLock::new(|| {
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Corner {
+pub(super) struct Corner {
     clip: [f32; 2],
     spot: [f32; 3],
     light: [f32; 3],
 }
+
+pub(super) const CORNERS: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Corner>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x3, 2 => Float32x3],
+};
 
 /// The share of a star's light that reaches the camera from this direction, and where it then appears.
 fn sighting(frame: &Frame, heavens: &Heavens, direction: DVec3) -> Option<(DVec3, DVec3)> {
@@ -69,7 +76,7 @@ fn sighting(frame: &Frame, heavens: &Heavens, direction: DVec3) -> Option<(DVec3
 }
 
 /// Two triangles for each star that shows in the tile.
-fn corners(frame: &Frame, heavens: &Heavens, tile: Tile, linear: bool) -> Vec<Corner> {
+pub(super) fn corners(frame: &Frame, heavens: &Heavens, tile: Tile, linear: bool) -> Vec<Corner> {
     let size = frame.scene.size;
     let growth = (f64::from(size.width.min(size.height)) / 1080.0).sqrt();
     let gain = frame.scene.exposure.exp2() * growth.min(1.0);
@@ -102,49 +109,29 @@ fn corners(frame: &Frame, heavens: &Heavens, tile: Tile, linear: bool) -> Vec<Co
     corners
 }
 
-/// The pipeline for each format of target, built when a star first shows.
-#[derive(Default)]
-pub(super) struct Stars([Option<wgpu::RenderPipeline>; 2]);
-
-impl Stars {
-    pub fn draw(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        frame: &Frame,
-        heavens: &Heavens,
-        tile: Tile,
-        target: &Target,
-    ) {
-        let linear = target.is_linear();
-        let corners = corners(frame, heavens, tile, linear);
-        if corners.is_empty() {
-            return;
-        }
-        let (contents, usage) = (bytemuck::cast_slice(&corners), wgpu::BufferUsages::VERTEX);
-        let buffer = gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage });
-        let mut pass = paint(encoder, target, false);
-        pass.set_pipeline(self.0[usize::from(linear)].get_or_insert_with(|| pipeline(gpu, linear)));
-        pass.set_vertex_buffer(0, buffer.slice(..));
-        pass.draw(0..corners.len() as u32, 0..1);
-    }
-}
-
-fn pipeline(gpu: &Gpu, linear: bool) -> wgpu::RenderPipeline {
-    let constants = [("LINEAR", f64::from(u8::from(linear)))];
-    let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-    // Encoded values do not add, so an sRGB target takes the brighter of the star and the sky behind it.
+/// Encoded values do not add, so an sRGB target takes the brighter of the star and the sky behind it.
+pub(super) fn blend(linear: bool) -> wgpu::BlendState {
     let operation = if linear { wgpu::BlendOperation::Add } else { wgpu::BlendOperation::Max };
     let both =
         wgpu::BlendComponent { src_factor: wgpu::BlendFactor::One, dst_factor: wgpu::BlendFactor::One, operation };
-    let target = wgpu::ColorTargetState {
-        blend: Some(wgpu::BlendState { color: both, alpha: both }),
-        ..Target::format(linear).into()
-    };
-    let vertices = wgpu::VertexBufferLayout {
-        array_stride: size_of::<Corner>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x3, 2 => Float32x3],
-    };
-    render_pipeline(gpu, &Pass::Stars.module(gpu, linear), None, options, Some(vertices), target)
+    wgpu::BlendState { color: both, alpha: both }
+}
+
+impl Renderer {
+    pub(super) fn draw_stars(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        corners: &[Corner],
+        variant: Variant,
+        target: &Target,
+    ) -> Result<()> {
+        let (contents, usage) = (bytemuck::cast_slice(corners), wgpu::BufferUsages::VERTEX);
+        let buffer =
+            self.gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage });
+        let mut pass = paint(encoder, target, false);
+        self.passes.raster(Pass::Stars, variant)?.bind(&mut pass, &self.bindings.group(), Vec::new());
+        pass.set_vertex_buffer(0, buffer.slice(..));
+        pass.draw(0..corners.len() as u32, 0..1);
+        Ok(())
+    }
 }

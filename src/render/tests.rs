@@ -23,10 +23,7 @@ pub(super) fn floats(bytes: &[u8]) -> Vec<f64> {
 #[test]
 fn every_shader_is_valid_and_lays_out_the_uniforms_as_rust_does() {
     for pass in [Pass::Haze, Pass::Raster, Pass::Compute, Pass::Reference, Pass::Stars, Pass::Bake("")] {
-        let source = pass.source(false);
-        let module = naga::front::wgsl::parse_str(&source).unwrap_or_else(|e| panic!("{}", e.emit_to_string(&source)));
-        let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
-        validator.validate(&module).unwrap_or_else(|e| panic!("{}", e.emit_to_string(&source)));
+        specialise::Parsed::new(&pass.source(false)).unwrap_or_else(|fault| panic!("{fault}"));
     }
     let module = naga::front::wgsl::parse_str(&Pass::Haze.source(false)).unwrap();
     for (name, offsets, size) in [
@@ -57,9 +54,14 @@ fn the_embedded_tables_are_what_the_compute_shaders_build() {
         let mut built = Vec::new();
         for _ in 0..rounds {
             let (target, mut encoder) = (Target::new(&gpu, table.size, true), gpu.encoder());
-            let variant = Variant::new(&frame, &heavens, false).for_haze();
-            let bake = renderer.passes.compute(Pass::Bake(name), variant, vec![TextureView(&target.view)]);
-            bake.dispatch(&mut encoder, &renderer.bindings.group(), [table.size.width, rows]);
+            let variant = Variant::new(&frame, &heavens, false).plain(false);
+            let bake = renderer.passes.compute(Pass::Bake(name), variant).unwrap();
+            bake.dispatch(
+                &mut encoder,
+                &renderer.bindings.group(),
+                vec![TextureView(&target.view)],
+                [table.size.width, rows],
+            );
             gpu.queue.submit([encoder.finish()]);
             built = bytes(&gpu, &target);
             renderer.bindings.tables[index] = Some(target.view);

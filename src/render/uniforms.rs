@@ -38,10 +38,11 @@ shared!(Air {
     mie_scale: f32,
     ozone: [f32; 3],
     ozone_peak: f32,
+    spherical_albedo: [f32; 3],
     ozone_half_width: f32,
     mie_albedo: f32,
     top: f32,
-    _padding: f32,
+    _padding: [f32; 2],
 });
 
 shared!(Disc { direction: [f32; 3], sine_radius: f32, up: [f32; 3], flattening: f32 });
@@ -61,6 +62,9 @@ shared!(Uniforms {
     night_map_is_grey: f32,
     zenith: [f32; 3],
     distance: f32,
+    lens: [f32; 4],
+    phase: [f32; 2],
+    unit_per_pixel: [f32; 2],
     origin: [f32; 2],
     scale: [f32; 2],
     extent: [f32; 2],
@@ -81,6 +85,8 @@ shared!(Uniforms {
 
 impl Air {
     pub fn of_earth() -> Self {
+        // For the two-stream approximation. Aerosols send most of what they scatter onwards.
+        let backward_depth = air::RAYLEIGH * air::RAYLEIGH_SCALE_KM + 0.29 * air::MIE * air::MIE_SCALE_KM;
         Self {
             rayleigh: air::RAYLEIGH.as_vec3().into(),
             rayleigh_scale: air::RAYLEIGH_SCALE_KM as f32,
@@ -88,10 +94,11 @@ impl Air {
             mie_scale: air::MIE_SCALE_KM as f32,
             ozone: air::OZONE.as_vec3().into(),
             ozone_peak: air::OZONE_PEAK_KM as f32,
+            spherical_albedo: (1.0 - 1.0 / (1.0 + 0.85 * backward_depth)).as_vec3().into(),
             ozone_half_width: air::OZONE_HALF_WIDTH_KM as f32,
             mie_albedo: air::MIE_ALBEDO as f32,
             top: air::TOP_KM as f32,
-            _padding: 0.0,
+            _padding: [0.0; 2],
         }
     }
 }
@@ -152,6 +159,8 @@ impl Uniforms {
             Look::Lambert if scene.light_color == LightColor::Auto => (frame.light_color, Vec3::ONE, ambient),
             Look::Lambert => (frame.light_color, frame.light_color, ambient),
         };
+        let (distance, to_eye) = (scene.distance / EARTH_RADIUS_KM, camera.earth_from_camera.x_axis);
+        let tan_limb = (distance * distance - 1.0).sqrt().recip();
         let (sun_km, moon_km) = ephemeris.shadow_casters();
         let halo = if let Lens::Sky(_) = camera.lens { 6.0 * heavens.adaptation.min(16.0) } else { 12.0 };
 
@@ -169,7 +178,10 @@ impl Uniforms {
             sun_color: sun_color.into(),
             night_map_is_grey: 0.0,
             zenith: world(heavens.zenith).into(),
-            distance: (scene.distance / EARTH_RADIUS_KM) as f32,
+            distance: distance as f32,
+            lens: [tan_limb, tan_limb * distance, tan_limb / camera.scale.x, 0.5 / camera.scale.x].map(|x| x as f32),
+            phase: pair(DVec2::new(to_eye.dot(frame.to_sun), to_eye.cross(frame.to_sun).length())),
+            unit_per_pixel: pair(DVec2::new(1.0, -1.0) / camera.scale),
             origin: pair(camera.origin),
             scale: pair(camera.scale),
             extent: pair(scene.projection().extent()),

@@ -1,4 +1,4 @@
-//! Projections of the unit sphere, forward. `shaders/lib/projection.wgsl` has the inverses.
+//! Projections of the unit sphere, forward. `shaders/scene/projection.wgsl` has the inverses.
 //!
 //! The sphere's x axis points at the middle of the picture, y to the right and z up. Formulas are from Snyder's
 //! *Map Projections: A Working Manual* (1987) and, for Equal Earth, Šavrič, Patterson and Jenny (2018).

@@ -10,21 +10,18 @@ const ORTHOGRAPHIC = 6u;
 const PERSPECTIVE = 7u;
 const FISHEYE = 8u;
 
-// Robinson's table in x and y.
-alias Parallels = array<vec4f, 19>;
-
 // The cubic through four rows, at `t` rows after the first.
 fn cubic(rows: mat4x2f, t: f32) -> vec2f {
     let d = t - vec4f(0.0, 1.0, 2.0, 3.0);
     return rows * (d.yxxx * d.zzyy * d.wwwz * vec4f(-1.0 / 6.0, 0.5, -0.5, 1.0 / 6.0));
 }
 
-fn robinson_parallel(table: Parallels, height: f32) -> vec2f {
-    var rows = mat4x2f(table[0].xy, table[1].xy, table[2].xy, table[3].xy);
+fn robinson_parallel(height: f32) -> vec2f {
+    var rows = mat4x2f(u.robinson[0].xy, u.robinson[1].xy, u.robinson[2].xy, u.robinson[3].xy);
     var first = 0.0;
     for (var row = 1; row <= 15; row++) {
-        if height >= table[row + 1].y {
-            rows = mat4x2f(rows[1], rows[2], rows[3], table[row + 3].xy);
+        if height >= u.robinson[row + 1].y {
+            rows = mat4x2f(rows[1], rows[2], rows[3], u.robinson[row + 3].xy);
             first += 1.0;
         }
     }
@@ -37,10 +34,10 @@ fn robinson_parallel(table: Parallels, height: f32) -> vec2f {
 
 // For a projection with straight parallels: the latitude at a height of at least 0, and that parallel's length
 // per radian of longitude.
-fn parallel_at(projection: u32, y: f32, table: Parallels) -> vec2f {
-    if projection == MERCATOR {
+fn parallel_at(y: f32) -> vec2f {
+    if PROJECTION == MERCATOR {
         return vec2f(2.0 * atan(exp(y)) - 0.5 * PI, 1.0);
-    } else if projection == EQUAL_EARTH {
+    } else if PROJECTION == EQUAL_EARTH {
         const A = vec4f(1.340264, -0.081106, 0.000893, 0.003796);
         const M = 0.8660254;
         var theta = y / A.x;
@@ -53,9 +50,9 @@ fn parallel_at(projection: u32, y: f32, table: Parallels) -> vec2f {
         }
         let sine = sin(theta) / M;
         return vec2f(atan2(sine, leg(sine) + 1e-9), cos(theta) / (M * slope));
-    } else if projection == ROBINSON {
-        return robinson_parallel(table, y / 1.3523);
-    } else if projection == MOLLWEIDE {
+    } else if PROJECTION == ROBINSON {
+        return robinson_parallel(y / 1.3523);
+    } else if PROJECTION == MOLLWEIDE {
         let sin_theta = min(y / sqrt(2.0), 1.0);
         let cos_theta = leg(sin_theta) + 1e-9;
         let sine = 2.0 * (atan2(sin_theta, cos_theta) + sin_theta * cos_theta) / PI;
@@ -65,24 +62,24 @@ fn parallel_at(projection: u32, y: f32, table: Parallels) -> vec2f {
 }
 
 // The unit vector at a point of the plane and, in w, how many pixels inside the map's edge that point is.
-fn unproject(projection: u32, plane: vec2f, extent: vec2f, scale: vec2f, table: Parallels) -> vec4f {
-    if projection == PERSPECTIVE {
+fn unproject(plane: vec2f) -> vec4f {
+    if PROJECTION == PERSPECTIVE {
         return vec4f(normalize(vec3f(1.0, plane)), 1.0);
     }
-    if projection >= AZIMUTHAL {
+    if PROJECTION >= AZIMUTHAL {
         let radius = max(length(plane), 1e-9);
-        let inside = min(radius, extent.x);
-        let turn = select(vec2f(cos(inside), sin(inside)), vec2f(leg(inside), inside), projection == ORTHOGRAPHIC);
-        return vec4f(turn.x, plane * (turn.y / radius), (extent.x - radius) * scale.x);
+        let inside = min(radius, u.extent.x);
+        let turn = select(vec2f(cos(inside), sin(inside)), vec2f(leg(inside), inside), PROJECTION == ORTHOGRAPHIC);
+        return vec4f(turn.x, plane * (turn.y / radius), (u.extent.x - radius) * u.scale.x);
     }
-    let y = min(abs(plane.y), extent.y);
-    let parallel = parallel_at(projection, y, table);
-    var from_side = (PI * parallel.y - abs(plane.x)) * scale.x;
-    if projection > MERCATOR {
-        let slant = (parallel_at(projection, abs(y - 1.0 / scale.y), table).y - parallel.y) * PI * scale.x;
+    let y = min(abs(plane.y), u.extent.y);
+    let parallel = parallel_at(y);
+    var from_side = (PI * parallel.y - abs(plane.x)) * u.scale.x;
+    if PROJECTION > MERCATOR {
+        let slant = (parallel_at(abs(y - 1.0 / u.scale.y)).y - parallel.y) * PI * u.scale.x;
         from_side *= inverseSqrt(1.0 + slant * slant);
     }
     let longitude = clamp(plane.x / parallel.y, -PI, PI);
     let point = vec3f(cos(parallel.x) * vec2f(cos(longitude), sin(longitude)), sign(plane.y) * sin(parallel.x));
-    return vec4f(point, min(from_side, (extent.y - abs(plane.y)) * scale.y));
+    return vec4f(point, min(from_side, (u.extent.y - abs(plane.y)) * u.scale.y));
 }
