@@ -28,17 +28,18 @@ fn globe_veil(sight: Sight) -> Veil {
     let row = (dusk_warp(dot(sight.normal, u.to_sun)) - range.x) / (range.y - range.x);
     let heights = saturate((sight.height + vec2f(-0.5, 0.5) * sight.height_per_pixel) / u.air.top);
     let share = 0.25 * min((heights.y - heights.x) * u.air.top / sight.height_per_pixel, 1.0);
+    let on_ground = leg(sight.cos_view) / (1.0 + sight.cos_view);
+    // The ground's sample comes last, and can be repeated: Mesa 22 goes on running a loop for pixels that have left.
     var veil: Veil;
-    var column = leg(sight.cos_view) / (1.0 + sight.cos_view);
-    var part = -0.125;
+    var part = select(1.125, 0.125, share > 0.0);
     loop {
-        let haze = haze_at(part < 0.0, column, row);
-        veil = Veil(select(veil.ground, haze, part < 0.0), veil.space + haze.rgb * select(share, 0.0, part < 0.0));
-        continuing {
-            part += 0.25;
-            column = sqrt(mix(heights.x, heights.y, part));
-            break if (share == 0.0) | (part > 1.0);
+        let is_ground = part > 1.0;
+        veil.ground = haze_at(is_ground, select(sqrt(mix(heights.x, heights.y, part)), on_ground, is_ground), row);
+        if is_ground {
+            break;
         }
+        veil.space += veil.ground.rgb * share;
+        part += 0.25;
     }
     return veil;
 }
