@@ -94,7 +94,11 @@ impl Args {
         };
         let run = job.plan(self.destination()?, self.scene.file.as_deref())?;
         let bar = super::progress::bar(run.frames() as u64, "{pos}/{len} frames");
-        run.draw(self.draw.adapter.as_deref(), || bar.inc(1))
+        run.draw(
+            self.draw.adapter.as_deref(),
+            |warnings| bar.suspend(|| super::print_warnings(warnings)),
+            || bar.inc(1),
+        )
     }
 
     fn has_spacing(&self) -> bool {

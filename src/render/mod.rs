@@ -19,6 +19,7 @@ mod uniforms;
 
 pub use gpu::Gpu;
 pub use inputs::{Loaded, Request};
+pub(crate) use overlay::system_fonts;
 pub(crate) use target::Readback;
 pub use target::{Target, Tile};
 

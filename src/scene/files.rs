@@ -1,7 +1,7 @@
 //! The user's files that a scene names: which they are, where they are, and whether they have changed.
 
 use super::{Form, Key, Scene, Settings, value::Value};
-use crate::{Error, Result, error::invalid};
+use crate::{Error, Result, error::invalid, media::Annotations};
 use chrono::{DateTime, Datelike, Utc};
 use std::{
     collections::HashMap,
@@ -23,11 +23,15 @@ pub fn month_blend(name: &Path, time: DateTime<Utc>) -> (PathBuf, Option<(PathBu
 
 /// The checksums of files, each read once.
 #[derive(Default)]
-pub struct Checksums(HashMap<PathBuf, String>);
+pub struct Checksums {
+    sums: HashMap<PathBuf, String>,
+    /// The images that each marker file shows.
+    images: HashMap<PathBuf, Vec<PathBuf>>,
+}
 
 impl Checksums {
     fn of(&mut self, path: &Path) -> Result<String> {
-        if let Some(known) = self.0.get(path) {
+        if let Some(known) = self.sums.get(path) {
             return Ok(known.clone());
         }
         let read = || {
@@ -41,7 +45,14 @@ impl Checksums {
             Ok(format!("crc32:{:08x}", hasher.finalize()))
         };
         let sum = read().map_err(Error::io(format!("read {}", path.display())))?;
-        Ok(self.0.entry(path.into()).or_insert(sum).clone())
+        Ok(self.sums.entry(path.into()).or_insert(sum).clone())
+    }
+
+    fn images_of(&mut self, markers: &Path) -> Result<&[PathBuf]> {
+        if !self.images.contains_key(markers) {
+            self.images.insert(markers.into(), Annotations::images_of(markers)?);
+        }
+        Ok(&self.images[markers])
     }
 }
 
@@ -68,9 +79,13 @@ impl Scene {
         [Some(first), second.map(|(file, _)| file)].into_iter().flatten().collect()
     }
 
-    /// One checksum for each file that the name stands for.
-    fn checksum(&self, name: &Path, checksums: &mut Checksums) -> Result<String> {
-        Ok(self.expand(name).iter().map(|file| checksums.of(file)).collect::<Result<Vec<_>>>()?.join(" "))
+    /// One checksum for each file that the name stands for, and for each image that a marker file shows.
+    fn checksum(&self, key: &Key, name: &Path, checksums: &mut Checksums) -> Result<String> {
+        let mut files = self.expand(name);
+        if key.name == "markers" {
+            files.extend_from_slice(checksums.images_of(name)?);
+        }
+        Ok(files.iter().map(|file| checksums.of(file)).collect::<Result<Vec<_>>>()?.join(" "))
     }
 
     /// This scene with base names only, and each key's checksums.
@@ -78,7 +93,7 @@ impl Scene {
         let (mut bare, mut table) = (self.clone(), toml::Table::new());
         for (key, names) in self.named_files() {
             if key.lacks(self).is_none() {
-                let sums = names.iter().map(|name| self.checksum(name, checksums)).collect::<Result<Vec<_>>>()?;
+                let sums = names.iter().map(|name| self.checksum(key, name, checksums)).collect::<Result<Vec<_>>>()?;
                 table.insert(key.name.clone(), sums.into());
             }
             bare.rename_files(key, names.iter().map(|name| name.file_name().unwrap_or_default().into()).collect())?;
@@ -98,9 +113,15 @@ impl Scene {
                 let Some(sum) = recorded.get(&key.name).and_then(|sums| sums.get(index)?.as_str()) else {
                     return Ok(found.next().unwrap_or(name));
                 };
-                let fault = if found.peek().is_some() { "has changed since the capture" } else { "is missing" };
+                let fault = match found.peek() {
+                    None => "is missing",
+                    Some(_) if key.name == "markers" && sum.contains(' ') => {
+                        "or its images have changed since the capture"
+                    }
+                    Some(_) => "has changed since the capture",
+                };
                 found
-                    .find(|name| self.checksum(name, &mut Checksums::default()).is_ok_and(|actual| actual == sum))
+                    .find(|name| self.checksum(key, name, &mut Checksums::default()).is_ok_and(|actual| actual == sum))
                     .ok_or_else(|| invalid!("{} {fault}; supply it with --{}", name.display(), key.name))
             };
             let names = names.into_iter().enumerate().map(find).collect::<Result<_>>()?;

@@ -240,7 +240,7 @@ fn a_world_clock_reads_as_its_local_time_typed_out() {
 }
 
 #[test]
-fn an_image_is_centred_on_its_spot_without_its_transparent_colour() {
+fn an_image_is_centred_on_its_spot_without_its_transparent_colour_and_is_part_of_a_capture() {
     let folder = Folder::new();
     let mut png = Vec::new();
     let mut encoder = png::Encoder::new(&mut png, 4, 2);
@@ -250,6 +250,11 @@ fn an_image_is_centred_on_its_spot_without_its_transparent_colour() {
     folder.write("set/markers", "-20 100 position=pixel image=pin.png transparent={255,255,255}");
     let marks = Marks::of(&folder, &format!("{MAP} --markers set/markers"));
     assert_eq!(marks.0, [98.5, 99.5, 100.5, 101.5].map(|x| (dvec2(x, 339.5), [10, 200, 30])));
+
+    std::fs::rename(folder.path("marks.png"), folder.path("set/capture.png")).unwrap();
+    folder.ok("render --scene set/capture.png -o again.png");
+    std::fs::rename(folder.path("again.png"), folder.path("set/pin.png")).unwrap();
+    folder.refuses("render --scene set/capture.png -o again.png", "or its images have changed since the capture");
 }
 
 #[test]

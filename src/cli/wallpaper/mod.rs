@@ -77,6 +77,7 @@ impl Args {
         AtomicFile::check_not_input(file, scene.inputs())?;
 
         let mut renderer = Renderer::open(self.adapter.as_deref(), &frame)?;
+        super::print_warnings(renderer.take_warnings());
         fs::create_dir_all(folder).map_err(Error::io(format!("create the folder {}", folder.display())))?;
         save_still(&mut renderer, &frame, file, false, drop)?;
         desktop.show(file)?;

@@ -116,8 +116,9 @@ impl Run {
         self.job.numbers().len() - self.finished.len()
     }
 
-    /// Draws them on the adapter of this name, or the best. `progress` is called after each frame.
-    pub fn draw(self, adapter: Option<&str>, mut progress: impl FnMut()) -> Result<()> {
+    /// Draws them on the adapter of this name, or the best. `progress` is called after each frame, and `warn`
+    /// once, with what the user's files hold that cannot be honoured.
+    pub fn draw(self, adapter: Option<&str>, warn: impl FnOnce(Vec<String>), mut progress: impl FnMut()) -> Result<()> {
         let Self { job, finished, sink } = self;
         let pending = || {
             let numbers = job.numbers().filter(|number| !finished.contains(number));
@@ -125,6 +126,7 @@ impl Run {
         };
         let Some((_, first)) = pending().next() else { return Ok(()) };
         let mut renderer = Renderer::open(adapter, &Frame::new(&first)?)?;
+        warn(renderer.take_warnings());
         let gpu = renderer.gpu().clone();
         let size = job.scene.size;
         let mut draw = |consume: &mut dyn FnMut(&Band) -> Result<()>| {

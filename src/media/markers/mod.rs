@@ -150,6 +150,15 @@ impl Annotations {
         }
         Ok(found)
     }
+
+    /// The image files that one file's markers show. Most files name none, and are then not parsed.
+    pub(crate) fn images_of(markers: &Path) -> Result<Vec<PathBuf>> {
+        let (text, mut found) = (read_text(markers)?, Self::default());
+        if text.to_ascii_lowercase().contains("image") {
+            Reader::new(markers, Kind::Markers, &mut found).read(&text)?;
+        }
+        Ok(found.images)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

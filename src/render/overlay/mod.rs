@@ -15,6 +15,8 @@ mod sun;
 mod tests;
 mod trace;
 
+pub(crate) use lettering::system_fonts;
+
 use self::{
     lettering::Lettering,
     paint::{Drawing, Painter},

@@ -16,9 +16,7 @@ pub(super) use theme::SURFACE;
 use super::state::State;
 use crate::{export::Comparison, world::Place};
 use egui::{Align2, Context, CursorIcon, Label, PointerButton, Rect, RichText, Sense, Ui, Vec2};
-use egui_system_font_provider::SystemFontProvider;
 use glam::{DVec2, dvec2};
-use std::sync::Arc;
 
 /// Points of scrolling that magnify by e.
 const SCROLL_PER_E: f32 = 220.0;
@@ -27,13 +25,13 @@ const SCROLL_PER_E: f32 = 220.0;
 #[derive(Default)]
 pub(super) struct Interface {
     timeline: timeline::Timeline,
-    has_system_fonts: bool,
 }
 
 impl Interface {
     pub(super) fn context() -> Context {
         let context = Context::default();
         theme::install(&context);
+        context.add_font_provider(crate::render::system_fonts());
         context
     }
 
@@ -45,10 +43,6 @@ impl Interface {
         activity: Option<Activity>,
         figures: Option<(&Comparison, bool)>,
     ) -> Rect {
-        // Only what users type or name can need these fonts, and listing them would slow the launch.
-        if (state.panel || !state.toasts.is_empty()) && !std::mem::replace(&mut self.has_system_fonts, true) {
-            ui.ctx().add_font_provider(Arc::new(SystemFontProvider::new()));
-        }
         status::show(ui, state, &mut self.timeline, activity);
         if state.panel {
             panel::show(ui, state, &mut self.timeline);
