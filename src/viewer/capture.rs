@@ -9,6 +9,7 @@ use crate::{
 };
 use std::{
     fs,
+    io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
     sync::mpsc::{self, Receiver, Sender},
     thread::{self, JoinHandle},
@@ -67,6 +68,9 @@ impl Captures {
     /// Waits for the captures that are left, so that quitting loses none.
     pub(super) fn finish(self) -> Result<()> {
         drop(self.scenes);
+        if self.unfinished > 0 && io::stderr().is_terminal() {
+            writeln!(io::stderr(), "Finishing the captures; Ctrl-C gives them up.").ok();
+        }
         self.thread.join().map_err(|_| Error::System("a capture could not be saved".into()))?;
         self.reports
             .iter()
