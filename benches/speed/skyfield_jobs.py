@@ -11,7 +11,7 @@ import timeit
 from importlib.resources import files
 
 import numpy as np
-from skyfield import almanac, api  # type: ignore
+from skyfield import almanac, api
 
 rows, lat, lon = int(sys.argv[1]), float(sys.argv[2]), float(sys.argv[3])
 bodies = api.load_file(str(files("skyfield_data") / "data" / "de421.bsp"))

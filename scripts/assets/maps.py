@@ -45,9 +45,9 @@ def picture(field: Field) -> Image.Image:
     return Image.fromarray(np.round(np.clip(field, 0, 1) * 255).astype(np.uint8))
 
 
-def save(folder: Path, name: str, field: Field, quality: int, **options: bool) -> None:
+def save(folder: Path, name: str, field: Field, quality: int, keep_rgb: bool = False) -> None:
     path = folder / f"{name}-{field.shape[1]}.jpg"
-    picture(field).save(path, quality=quality, subsampling=0, optimize=True, **options)
+    picture(field).save(path, quality=quality, subsampling=0, optimize=True, keep_rgb=keep_rgb)
 
 
 def water_outline() -> Image.Image:

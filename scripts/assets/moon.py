@@ -6,10 +6,10 @@ Each row is x, y and z along the ICRS axes as signed bytes; src/world/ephemeris.
 import io
 from pathlib import Path
 
-import erfa  # type: ignore
+import erfa
 import numpy as np
-from jplephem.daf import DAF  # type: ignore
-from jplephem.spk import SPK  # type: ignore
+from jplephem.daf import DAF
+from jplephem.spk import SPK
 
 from .sources import pypi
 

@@ -63,7 +63,7 @@ class Topology:
 
     def polygons(self, name: str) -> list[list[Line]]:
         """Each polygon of an object, as its outer ring and then its holes."""
-        found = []
+        found: list[list[list[int]]] = []
         for geometry in self.objects[name]["geometries"]:
             if geometry["type"] is not None:
                 found += geometry["arcs"] if geometry["type"] == "MultiPolygon" else [geometry["arcs"]]
