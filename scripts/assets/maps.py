@@ -113,7 +113,7 @@ def build(assets: Path) -> None:
 
     clouds = opened(npm("three-globe", "2.45.6", "example/clouds/clouds.png"), "RGBA")[..., 3]
     # The picture is faint beside photographs, so its thin cloud is thickened.
-    clouds = 1 - (1 - clouds) ** 1.6
+    clouds = 1 - (1 - clouds) ** 1.35
     save(folder, "clouds", clouds, 72)
     save(folder, "clouds", halved(clouds), 80)
 

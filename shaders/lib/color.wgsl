@@ -9,11 +9,10 @@ fn linear_from_srgb(srgb: vec3f) -> vec3f {
     return select(curve, srgb * (1.0 / 12.92), srgb <= vec3f(0.04045));
 }
 
-// Within a hundredth of an 8-bit step of 1.055 light^(1 / 2.4) - 0.055, for light from 0 to 1.
+// Within a tenth of an 8-bit step of 1.055 light^(1 / 2.4) - 0.055, for light from 0 to 1.
 fn srgb_from_linear(light: vec3f) -> vec3f {
-    let root2 = sqrt(light);
-    let root4 = sqrt(root2);
-    let curve = 0.07851342 * light + 1.117622 * root2 - 0.06479801 + root4 * (0.1977883 - 0.3291256 * root2);
+    let even = -0.03998358 + light * (-1.380521 - 1.545494 * light);
+    let curve = even + sqrt(light) * (1.514882 + light * (1.96753 + 0.4835893 * light));
     return select(curve, 12.92 * light, light <= vec3f(0.0031308));
 }
 

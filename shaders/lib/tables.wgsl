@@ -77,5 +77,5 @@ const DAYLIGHT_SCALE = 4096.0;
 
 // Clouds have sides, so they catch a Sun on their horizon.
 fn cloud_cosine(cos_sun: f32) -> f32 {
-    return 0.9 * max(cos_sun, 0.0) + 0.1 * saturate(1.0 + 12.0 * cos_sun);
+    return 0.78 * max(cos_sun, 0.0) + 0.22;
 }

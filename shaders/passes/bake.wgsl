@@ -8,6 +8,7 @@ fn coordinates(id: vec2u) -> vec2f {
 
 @compute @workgroup_size(8, 8)
 fn depth(@builtin(global_invocation_id) id: vec3u) {
+    u = uniforms;
     let at = coordinates(id.xy) * coordinates(id.xy);
     let height = at.y * u.air.top;
     let ray = Ray(UP, height, leaning(mix(horizon_cosine(height), 1.0, at.x)));
@@ -29,6 +30,7 @@ fn ground_radiance(over: u32, up: vec3f, to_sun: vec3f) -> vec3f {
 // One more order of scattering, from the last table. Each invocation writes the six moments of one point.
 @compute @workgroup_size(8, 8)
 fn skylight(@builtin(global_invocation_id) id: vec3u) {
+    u = uniforms;
     const RINGS = 10u; // above the horizon, and as many below
     const SPOKES = 8u; // on one side of the Sun's plane
     let rows = u32(SKYLIGHT_ROWS);
@@ -72,6 +74,7 @@ fn seen_at_end(path: Path) -> vec3f {
 
 @compute @workgroup_size(8, 8)
 fn daylight(@builtin(global_invocation_id) id: vec3u) {
+    u = uniforms;
     let cosine = sun_cosine(coordinates(id.xy).x);
     let row = i32(id.y);
     var value = beam_at(UP, 0.0, leaning(cosine));

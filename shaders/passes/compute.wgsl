@@ -4,6 +4,7 @@
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    u = uniforms;
     let pixel = u.first_pixel + vec2f(id.xy) + 0.5;
     if all(pixel < u.tile_size) {
         textureStore(picture, vec2u(pixel), shade(u.tile_origin + pixel));

@@ -26,6 +26,7 @@ fn sky_path(is_sky: bool, column: f32, row: f32) -> Path {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    u = uniforms;
     let texel = vec2f(id.xy);
     let is_wide = texel.x < WIDE_BAND;
     let column = select((texel.x - WIDE_BAND) / (HAZE_SIZE.x - WIDE_BAND - 1.0), texel.x / (WIDE_BAND - 1.0), is_wide);
@@ -39,7 +40,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         path = sky_path(is_wide, column, row);
     }
     // From the ground, the edge of the Earth's shadow fills the sky and needs finer steps.
-    let haze = march(path, select(8u, 24u, VIEW == SKY));
+    let haze = march(path, select(6u, 24u, VIEW == SKY));
     let alpha = select(haze.light_before_turn.g / max(haze.light.g, 1e-20), haze.through.g, VIEW == SKY);
     textureStore(table, id.xy, vec4f(haze.light * u.adaptation, alpha));
 }

@@ -3,16 +3,78 @@
 
 const SIDES = 16u;
 
+// The uniforms that nearly every fragment needs come from the vertex shader, because lavapipe fetches a fragment's
+// uniforms lane by lane, which would take a third of its time.
+struct Varyings {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(flat, either) earth_x: vec4f,
+    @location(1) @interpolate(flat, either) earth_y: vec4f,
+    @location(2) @interpolate(flat, either) earth_z: vec4f,
+    @location(3) @interpolate(flat, either) camera_x: vec4f,
+    @location(4) @interpolate(flat, either) camera_y: vec4f,
+    @location(5) @interpolate(flat, either) camera_z: vec4f,
+    @location(6) @interpolate(flat, either) sun: vec4f,
+    @location(7) @interpolate(flat, either) light: vec4f,
+    @location(8) @interpolate(flat, either) ambient: vec4f,
+    @location(9) @interpolate(flat, either) sun_color: vec4f,
+    @location(10) @interpolate(flat, either) air: vec4f,
+    @location(11) @interpolate(flat, either) lens: vec4f,
+    @location(12) @interpolate(flat, either) plane: vec4f,
+    @location(13) @interpolate(flat, either) map_levels: vec4f,
+    @location(14) @interpolate(flat, either) view: vec4f,
+}
+
 // A strip that zigzags across a polygon round `u.outline`.
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
+    u = uniforms;
     let side = f32((index + 1u) / 2u) * select(1.0, -1.0, index % 2u == 1u);
     let turn = side * 2.0 * PI / f32(SIDES);
     let pixel = u.outline.xy + vec2f(cos(turn), sin(turn)) * u.outline.z / cos(PI / f32(SIDES));
-    return vec4f((2.0 * pixel / u.tile_size - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
+    return Varyings(
+        vec4f((2.0 * pixel / u.tile_size - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0),
+        vec4f(u.world_from_earth[0], u.tile_origin.x),
+        vec4f(u.world_from_earth[1], u.tile_origin.y),
+        vec4f(u.world_from_earth[2], u.distance),
+        vec4f(u.world_from_camera[0], u.scale.x),
+        vec4f(u.world_from_camera[1], u.scale.y),
+        vec4f(u.world_from_camera[2], 0.0),
+        vec4f(u.to_sun, u.power),
+        vec4f(u.light_color, u.exposure),
+        vec4f(u.ambient, u.adaptation),
+        vec4f(u.sun_color, u.night_map_is_grey),
+        vec4f(u.air.spherical_albedo, u.air.top),
+        select(vec4f(u.zenith, 0.0), u.lens, VIEW == GLOBE),
+        vec4f(u.origin, u.unit_per_pixel),
+        u.map_levels,
+        vec4f(u.phase, u.extent),
+    );
 }
 
 @fragment
-fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    return shade(u.tile_origin + position.xy);
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    u = uniforms;
+    u.world_from_earth = mat3x3f(in.earth_x.xyz, in.earth_y.xyz, in.earth_z.xyz);
+    u.distance = in.earth_z.w;
+    u.world_from_camera = mat3x3f(in.camera_x.xyz, in.camera_y.xyz, in.camera_z.xyz);
+    u.scale = vec2f(in.camera_x.w, in.camera_y.w);
+    u.to_sun = in.sun.xyz;
+    u.power = in.sun.w;
+    u.light_color = in.light.rgb;
+    u.exposure = in.light.w;
+    u.ambient = in.ambient.rgb;
+    u.adaptation = in.ambient.w;
+    u.sun_color = in.sun_color.rgb;
+    u.night_map_is_grey = in.sun_color.w;
+    u.air.spherical_albedo = in.air.rgb;
+    u.air.top = in.air.w;
+    // The globe needs only the one, and the sky only the other.
+    u.lens = in.lens;
+    u.zenith = in.lens.xyz;
+    u.origin = in.plane.xy;
+    u.unit_per_pixel = in.plane.zw;
+    u.map_levels = in.map_levels;
+    u.phase = in.view.xy;
+    u.extent = in.view.zw;
+    return shade(vec2f(in.earth_x.w, in.earth_y.w) + in.position.xy);
 }

@@ -101,7 +101,7 @@ fn first_ray(sight: Sight) -> Ray {
     return Ray(entry.up, entry.height, sight.direction);
 }
 
-fn trace(sight: Sight) -> vec3f {
+fn trace(sight: Sight, first_choice: f32) -> vec3f {
     var ray = first_ray(sight);
     var light = vec3f(0.0);
     var weight = vec3f(1.0);
@@ -111,7 +111,8 @@ fn trace(sight: Sight) -> vec3f {
         let is_ground = hits_ground(ray);
         var end = max(select(crossings(ray, u.air.top).y, crossings(ray, 0.0).x, is_ground), 0.0);
         let clouds = clouds_along(ray, end, sight.footprint);
-        let is_cloud_top = random() < clouds.z;
+        // A pixel's first choices are spread evenly by the golden ratio, which converges far sooner than chance.
+        let is_cloud_top = select(random(), fract(first_choice + f32(u.sample) * 0.618034), bounce == 0u) < clouds.z;
         let is_cloud = is_cloud_top || random() < clouds.w;
         end = select(end, select(clouds.y, clouds.x, is_cloud_top), is_cloud);
         let air = cross_air(ray, end);
@@ -167,16 +168,19 @@ fn trace(sight: Sight) -> vec3f {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    u = uniforms;
     let texel = vec2u(u.first_pixel) + id.xy;
     if any(texel >= vec2u(u.tile_size)) {
         return;
     }
     let corner = u.tile_origin + vec2f(texel);
-    seed = hash(u32(corner.x) + hash(u32(corner.y) + hash(u.sample)));
+    seed = u32(corner.x) + hash(u32(corner.y));
+    let first_choice = random();
+    seed += hash(u.sample);
     // The R2 sequence spreads a pixel's paths evenly, and the first goes through its centre.
     let offset = vec2f((vec2u(3242174889u, 2447445414u) * u.sample + 2147483648u) >> vec2u(8u)) / 16777216.0;
     let index = texel.y * u32(u.tile_size.x) + texel.x;
-    let sum = select(vec3f(0.0), sums[index].rgb, u.sample > 0u) + trace(sight_at(corner + offset, 1e4));
+    let sum = select(vec3f(0.0), sums[index].rgb, u.sample > 0u) + trace(sight_at(corner + offset, 1e4), first_choice);
     sums[index] = vec4f(sum, 0.0);
     textureStore(picture, texel, develop(sum / f32(u.sample + 1u), corner + 0.5));
 }

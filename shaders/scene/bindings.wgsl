@@ -85,7 +85,11 @@ struct Uniforms {
     robinson: array<vec4f, 19>,
 }
 
-@group(0) @binding(0) var<uniform> u: Uniforms;
+// Each entry point starts by copying `uniforms` here. Software drivers fetch a uniform once for all their lanes only
+// at the top of a shader, and lane by lane anywhere else.
+var<private> u: Uniforms;
+
+@group(0) @binding(0) var<uniform> uniforms: Uniforms;
 @group(0) @binding(1) var map_sampler: sampler;
 @group(0) @binding(2) var table_sampler: sampler;
 @group(0) @binding(3) var day_map: texture_2d<f32>;

@@ -26,9 +26,9 @@ struct Veil {
 fn globe_veil(sight: Sight) -> Veil {
     let range = ring_range(sight.ring);
     let row = (dusk_warp(dot(sight.normal, u.to_sun)) - range.x) / (range.y - range.x);
-    let heights = saturate((sight.height + vec2f(-0.5, 0.5) * sight.height_per_pixel) / u.air.top);
+    let heights = saturate((sight.height + vec2f(-0.5, 0.5) * sight.height_per_pixel) * (1.0 / u.air.top));
     let share = 0.25 * min((heights.y - heights.x) * u.air.top / sight.height_per_pixel, 1.0);
-    let on_ground = leg(sight.cos_view) / (1.0 + sight.cos_view);
+    let on_ground = sight.sin_view / (1.0 + sight.cos_view);
     // The ground's sample comes last, and can be repeated: Mesa 22 goes on running a loop for pixels that have left.
     var veil: Veil;
     var part = select(1.125, 0.125, share > 0.0);
@@ -102,7 +102,8 @@ fn shade_ground(sight: Sight, haze: vec4f, sun: f32) -> vec3f {
     beam *= daylight(BEAM_ON_GROUND, cos_sun).rgb * u.adaptation;
     // Light goes back and forth between the ground and the air and clouds above it.
     let returned = mix(u.air.spherical_albedo, vec3f(0.6 * CLOUD_ALBEDO), cover) * ground.albedo;
-    let radiance = (sunlit_ground(ground, sight.normal, -sight.direction, beam) + ground.albedo * sky) / (1.0 - returned);
+    let first = sunlit_ground(ground, sight.normal, -sight.direction, beam) + ground.albedo * sky;
+    let radiance = first * (1.0 + returned * (1.0 + returned * 1.5));
     let veil = haze.rgb * u.sun_color * sun;
     if VIEW == SKY {
         return radiance * haze.a + veil;

@@ -6,6 +6,7 @@ struct Sight {
     // The ground's unit normal where the pixel meets it, or passes nearest to it.
     normal: vec3f,
     cos_view: f32,
+    sin_view: f32,
     // The share of the pixel that the ground covers, and the share inside the projection's edge.
     ground: f32,
     inside: f32,
@@ -39,6 +40,7 @@ fn globe_sight(plane: vec2f, sharpness: f32) -> Sight {
         outward * sine - to_eye * cosine,
         to_eye * ring.x + outward * ring.y,
         cos_view,
+        sin_view,
         saturate((1.0 - radius) * u.scale.x * sharpness + 0.5),
         1.0,
         square(angle * (u.distance * cosine - cos_view)) * cosine / max(cos_view, 0.02),
@@ -60,10 +62,10 @@ fn sight_at(pixel: vec2f, sharpness: f32) -> Sight {
     let inside = saturate(point.w * sharpness + 0.5 + f32(PROJECTION == PERSPECTIVE));
     if VIEW == MAP {
         // Each point is seen from straight above.
-        return Sight(-vector, vector, 1.0, 1.0, inside, -u.unit_per_pixel.x * u.unit_per_pixel.y, 0.0, vec2f(0.0), 0.0, 0.0);
+        return Sight(-vector, vector, 1.0, 0.0, 1.0, inside, -u.unit_per_pixel.x * u.unit_per_pixel.y, 0.0, vec2f(0.0), 0.0, 0.0);
     }
     let angle = select(1.0, point.x, PROJECTION == PERSPECTIVE) / u.scale.y;
     let cos_view = -dot(vector, u.zenith);
     let ground = saturate((cos_view + horizon_cosine(EYE_HEIGHT)) / angle * sharpness + 0.5);
-    return Sight(vector, u.zenith, max(cos_view, 0.0), ground, inside, 0.0, angle, vec2f(0.0), 0.0, 0.0);
+    return Sight(vector, u.zenith, max(cos_view, 0.0), leg(cos_view), ground, inside, 0.0, angle, vec2f(0.0), 0.0, 0.0);
 }

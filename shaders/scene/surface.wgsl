@@ -1,12 +1,12 @@
 // The ground and the clouds. The real-time shaders and the path tracer share them.
 
-const CLOUD_ALBEDO = 0.86;
+const CLOUD_ALBEDO = 0.82;
 // The slope at either end of the terrain map's range, and how much steeper it is drawn: mountains are far steeper
 // than the map's 15 km texels can tell.
 const STEEPEST = 0.1;
 const RELIEF_GAIN = 5.0;
-// The sea's mean square slope in a 9 m/s wind (Cox and Munk 1954).
-const SEA_ROUGHNESS = 0.05;
+// The sea's mean square slope in a 6 m/s wind (Cox and Munk 1954).
+const SEA_ROUGHNESS = 0.034;
 const LIMB_DARKENING = 0.6;
 
 // A place on the maps.
@@ -40,8 +40,8 @@ fn spot_at(up: vec3f, footprint: f32) -> Spot {
 // Satellite maps are made for viewing: deserts are brightened, and the sea is bluer than water is without the sky
 // above it. This undoes both, leaves snow white, and adds the sheen of skylight that every surface has.
 fn reflectance(shown: vec3f) -> vec3f {
-    let blue = min(shown.b, mix(shown.b, shown.g, 0.72));
-    return vec3f(shown.rg, blue) * (1.0 / (1.0 + 1.25 * brightest(shown) - 1.05 * shown.b)) + 0.003;
+    let blue = min(shown.b, mix(shown.b, shown.g, 0.58));
+    return vec3f(shown.rg, blue) * (1.0 / (0.8 + 1.6 * brightest(shown) - 1.2 * shown.b)) + 0.002;
 }
 
 fn ground_at(spot: Spot) -> Ground {
@@ -62,10 +62,11 @@ fn ground_at(spot: Spot) -> Ground {
     if LIGHTS {
         // Lamps come on between a Sun 1° above the horizon and 6° below. A grey map gets sodium's orange, which
         // whitens in the bright cores of cities.
+        let dusk = saturate(0.2 - 8.0 * dot(spot.up, u.to_sun));
         let night = textureSampleLevel(night_map, map_sampler, spot.uv, spot.levels.w).rgb;
         let tinted = night.r * mix(vec3f(1.1, 0.8, 0.46), vec3f(1.0, 0.88, 0.68), night.r);
         let shown = mix(night, tinted, u.night_map_is_grey);
-        ground.glow = shown * shown * square(saturate(0.2 - 8.0 * dot(spot.up, u.to_sun)));
+        ground.glow = shown * shown * dusk * dusk;
     }
     return ground;
 }
@@ -100,7 +101,7 @@ fn lambert(light: vec3f) -> vec3f {
 // The Sun in a rough sea: facets with Gaussian slopes, and Schlick's fit to Fresnel's reflectance of water.
 fn glint(up: vec3f, to_eye: vec3f) -> f32 {
     let sum = to_eye + u.to_sun;
-    let sum2 = max(dot(sum, sum), 1e-6);
+    let sum2 = dot(sum, sum);
     let secant2 = min(sum2 / max(square(dot(sum, up)), 1e-6), 5.0);
     // exp(-x) as (1 - x / 16)^16.
     let bell = square(square(square(square(max(1.0 + (1.0 - secant2) * (1.0 / 16.0 / SEA_ROUGHNESS), 0.0)))));
@@ -108,7 +109,7 @@ fn glint(up: vec3f, to_eye: vec3f) -> f32 {
     let grazing = 1.0 - 0.5 * sqrt(sum2);
     let fresnel = 0.02 + 0.98 * grazing * square(grazing * grazing);
     // Waves hide each other from a low Sun and a low eye.
-    return fresnel * facets * saturate(dot(up, u.to_sun) * 8.0) / (4.0 * (max(dot(up, to_eye), 0.0) + 0.08));
+    return fresnel * facets * saturate(dot(up, u.to_sun) * 8.0) / (4.0 * (max(dot(up, to_eye), 0.0) + 0.25));
 }
 
 // The ground's radiance from its lamps and from a direct beam of this strength.

@@ -1,6 +1,6 @@
 //! Equirectangular maps, loaded at the width that a frame needs and with their mip levels.
 
-use super::{Image, decode_map, dimensions};
+use super::{Image, decode::is_image, decode_map, dimensions};
 use crate::{Error, Result, error::invalid};
 use rayon::prelude::*;
 use std::{
@@ -100,7 +100,7 @@ fn read(path: &Path, width: u32) -> Result<Image> {
     // The start is enough to turn down something that is no image, such as an endless device.
     let mut bytes = Vec::new();
     file.by_ref().take(64).read_to_end(&mut bytes).map_err(failed())?;
-    if image::guess_format(&bytes).is_ok() {
+    if is_image(&bytes) {
         file.read_to_end(&mut bytes).map_err(failed())?;
     }
     let (full_width, _) = dimensions(&bytes, &name)?;

@@ -9,8 +9,8 @@ use crate::{
 use std::f32::consts::TAU;
 use wgpu::{BindingResource, BindingType, TextureFormat, TextureUsages};
 
-/// Uploads go in pieces of about this many bytes, so that a large map is never in memory three times.
-const UPLOAD_BYTES: usize = 16 << 20;
+/// Uploads go in pieces of about this many bytes, which reuse one small staging buffer.
+const UPLOAD_BYTES: usize = 2 << 20;
 /// Leans towards the sharper of two mip levels, because bilinear filtering has already softened each.
 const LEVEL_BIAS: f32 = -0.4;
 
@@ -115,6 +115,7 @@ impl Bindings {
     /// Uploads a map, less any levels that are too large for the device.
     pub fn set_map(&mut self, kind: MapKind, Mipmap(mut levels): Mipmap) -> Result<()> {
         let gpu = &self.gpu;
+        let piece_bytes = if gpu.is_software() { UPLOAD_BYTES } else { 16 * UPLOAD_BYTES };
         let limit = gpu.device.limits().max_texture_dimension_2d;
         levels.retain(|level| level.width.max(level.height) <= limit);
         self.maps[kind as usize] = None;
@@ -122,7 +123,7 @@ impl Bindings {
         let size = Size { width: levels[0].width, height: levels[0].height };
         let texture = texture(gpu, size, levels.len() as u32, format, TextureUsages::COPY_DST);
         for (mip_level, level) in (0..).zip(levels) {
-            let rows = UPLOAD_BYTES / level.stride();
+            let rows = piece_bytes / level.stride();
             for (y, piece) in (0..).step_by(rows).zip(level.data.chunks(rows * level.stride())) {
                 if y > 0 {
                     gpu.wait(Some(gpu.queue.submit([])))?;

@@ -73,7 +73,7 @@ impl Scene {
 
     /// The floor under the ground's lighting.
     pub fn ambient(&self) -> f64 {
-        self.ambient.unwrap_or(if self.look == Look::Lambert { 0.2 } else { 0.03 })
+        self.ambient.unwrap_or(if self.look == Look::Lambert { 0.2 } else { 0.022 })
     }
 
     /// The layers that are drawn.

@@ -62,7 +62,7 @@ options! {
     "Light" {
         /// A physical Earth, or plain Lambert shading
         look: Look = Look::Natural, "LOOK";
-        /// Floor under the ground's lighting; auto is 0.2 under lambert and 0.03 under natural
+        /// Floor under the ground's lighting; auto is 0.2 under lambert and 0.022 under natural
         ambient: Option<f64> = None, "X", range(0.0, 1.0);
         /// Exponent that shapes the lighting
         power: f64 = 1.0, "X", range(0.0, 16.0), above_start();

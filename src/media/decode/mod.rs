@@ -57,6 +57,11 @@ impl Format {
     }
 }
 
+/// Whether a file that starts with these bytes is in one of the formats.
+pub(super) fn is_image(start: &[u8]) -> bool {
+    Format::of(start).is_some()
+}
+
 /// The width and height, from the header alone.
 pub fn dimensions(bytes: &[u8], name: &str) -> Result<(u32, u32)> {
     read(bytes, name, |format| match format {
