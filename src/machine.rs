@@ -2,7 +2,7 @@
 
 use crate::{Error, Result, world::Zone};
 use chrono::{DateTime, SubsecRound, Utc};
-use std::{env, time::SystemTime};
+use std::{env, io::Write, path::PathBuf, time::SystemTime};
 
 /// The present, to the millisecond.
 pub(crate) fn now() -> DateTime<Utc> {
@@ -17,4 +17,19 @@ pub(crate) fn local_zone() -> Result<Zone> {
             .map_err(|cause| Error::System(format!("cannot find this machine's time zone ({cause}); name it in --tz")))?
             .parse(),
     }
+}
+
+/// Writes each on a line of standard error, if anyone is there to read it.
+pub(crate) fn print_warnings(warnings: &[String]) {
+    for warning in warnings {
+        let _ = writeln!(std::io::stderr(), "warning: {warning}");
+    }
+}
+
+/// Where programs keep this user's data.
+pub(crate) fn data_folder() -> Result<PathBuf> {
+    let usual = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/share" };
+    let chosen = env::var_os(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_DATA_HOME" }).map(PathBuf::from);
+    let data = chosen.into_iter().chain(env::home_dir().map(|home| home.join(usual))).find(|path| path.is_absolute());
+    data.ok_or_else(|| Error::System("cannot find your home folder; set HOME".into()))
 }

@@ -37,11 +37,11 @@ fn spot_at(up: vec3f, footprint: f32) -> Spot {
     return Spot(up, east, cross(up, east), map_uv(on_earth), uv_per_radian, u.map_levels + 0.5 * rough_log2(footprint));
 }
 
-// Satellite maps are made for viewing: deserts are brightened, and the sea is bluer than water is without the sky
-// above it. This undoes both, leaves snow white, and adds the sheen of skylight that every surface has.
+// Satellite maps are made for viewing: bright ground is paler than it is, and the sea is bluer than water is without
+// the sky above it. This undoes both, leaves snow white, and adds the sheen of skylight that every surface has.
 fn reflectance(shown: vec3f) -> vec3f {
-    let blue = min(shown.b, mix(shown.b, shown.g, 0.58));
-    return vec3f(shown.rg, blue) * (1.0 / (0.8 + 1.6 * brightest(shown) - 1.2 * shown.b)) + 0.002;
+    let blue = max(min(shown.b, mix(shown.b, shown.g, 0.72)) - 0.12 * max(shown.r - shown.b, 0.0), 0.0);
+    return vec3f(shown.rg, blue) * (1.0 / (0.62 + 1.6 * brightest(shown) - 1.02 * shown.b)) + 0.002;
 }
 
 fn ground_at(spot: Spot) -> Ground {

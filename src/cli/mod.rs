@@ -4,6 +4,7 @@ mod almanac;
 mod compare;
 mod draw_args;
 mod events;
+mod install;
 mod process;
 mod progress;
 mod render;
@@ -25,6 +26,13 @@ use std::{
 /// The Earth as the Sun lights it at any moment. With no command, opens the viewer.
 #[derive(Parser)]
 #[command(name = "daylit", version, args_conflicts_with_subcommands = true, max_term_width = 120)]
+#[command(after_help = "The exit status is 0 for success, 1 for frames that differ and 2 for an error.
+
+Examples:
+  daylit
+  daylit --view sky --place Tokyo --day-length 10
+  daylit --scene capture.png
+  daylit render --time 2024-04-08T18:18Z --place Dallas -o eclipse.png")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -45,6 +53,9 @@ enum Command {
     /// Print the effective scene as TOML
     Scene(scene::Args),
     /// List the graphics adapters, best first
+    #[command(after_help = "Examples:
+  daylit adapters
+  daylit render --adapter opengl -o earth.png")]
     Adapters,
     /// Print the Sun's direction and colour, at one time or as a series
     Sun(sun::Args),
@@ -52,6 +63,8 @@ enum Command {
     Almanac(almanac::Args),
     /// List equinoxes, solstices, Moon phases and eclipses
     Events(events::Args),
+    #[command(flatten)]
+    Install(install::Command),
 }
 
 /// Runs the program. The status is 0 for success, 1 for frames that differ and 2 for an error.
@@ -65,12 +78,6 @@ pub fn run() -> ExitCode {
             let _ = writeln!(io::stderr(), "error: {error}");
             ExitCode::from(2)
         }
-    }
-}
-
-fn print_warnings(warnings: Vec<String>) {
-    for warning in warnings {
-        let _ = writeln!(io::stderr(), "warning: {warning}");
     }
 }
 
@@ -89,6 +96,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Sun(args) => args.run()?,
         Command::Almanac(args) => args.run()?,
         Command::Events(args) => args.run()?,
+        Command::Install(command) => command.run()?,
     }
     Ok(ExitCode::SUCCESS)
 }

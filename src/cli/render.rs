@@ -35,7 +35,8 @@ impl Args {
         StillFormat::of(&self.output)?;
         AtomicFile::check_not_input(&self.output, frame.scene.inputs().iter().chain(&self.scene.file))?;
         let mut renderer = Renderer::open(self.draw.adapter.as_deref(), &frame)?;
-        super::print_warnings(renderer.take_warnings());
+        AtomicFile::check_not_input(&self.output, frame.scene.marker_images())?;
+        machine::print_warnings(&renderer.take_warnings());
 
         let size = frame.scene.size;
         let is_slow = frame.scene.pipeline == Pipeline::Reference || size.width * size.height > 50_000_000;

@@ -4,6 +4,9 @@ use super::scene_args::SceneArgs;
 use crate::{Result, machine};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  daylit scene --place Oslo --view sky > oslo.toml
+  daylit scene --scene capture.png")]
 pub(super) struct Args {
     #[command(flatten)]
     scene: SceneArgs,

@@ -96,7 +96,7 @@ impl Args {
         let bar = super::progress::bar(run.frames() as u64, "{pos}/{len} frames");
         run.draw(
             self.draw.adapter.as_deref(),
-            |warnings| bar.suspend(|| super::print_warnings(warnings)),
+            |warnings| bar.suspend(|| machine::print_warnings(&warnings)),
             || bar.inc(1),
         )
     }

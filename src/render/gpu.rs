@@ -71,7 +71,7 @@ impl Gpu {
             });
         }));
         device.set_device_lost_callback(move |_, cause| {
-            on_loss.get_or_init(|| format!("the graphics device was lost ({cause}); try again, or another --adapter"));
+            on_loss.get_or_init(|| format!("the graphics device was lost; try again, or another --adapter\n{cause}"));
         });
         Ok(Self { adapter, device, queue, failure })
     }
@@ -93,7 +93,7 @@ impl Gpu {
 
     /// Fails if the device has: it was lost, ran out of memory or refused some work.
     pub fn check(&self) -> Result<()> {
-        self.failure.get().map_or(Ok(()), |message| Err(Error::System(message.clone())))
+        self.failure.get().map_or(Ok(()), |message| Err(Error::System(message.trim_end().into())))
     }
 
     /// Waits for a submission, or for all of them.
@@ -110,6 +110,13 @@ impl Gpu {
 
     pub(super) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    /// A buffer that holds these bytes. wgpu's `create_buffer_init` would panic on a lost device.
+    pub(super) fn buffer_of(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let buffer = self.buffer(contents.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
+        self.queue.write_buffer(&buffer, 0, contents);
+        buffer
     }
 
     /// Waits for the submission that fills a buffer, and lends out its bytes.

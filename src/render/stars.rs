@@ -14,7 +14,6 @@ use crate::{
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, dvec2, dvec3};
 use std::sync::LazyLock;
-use wgpu::util::DeviceExt;
 
 /// The adaptation at which the sky view's stars are at their brightest.
 const DARK_ADAPTED: f64 = 50_000.0;
@@ -125,9 +124,7 @@ impl Renderer {
         variant: Variant,
         target: &Target,
     ) -> Result<()> {
-        let (contents, usage) = (bytemuck::cast_slice(corners), wgpu::BufferUsages::VERTEX);
-        let buffer =
-            self.gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage });
+        let buffer = self.gpu.buffer_of(bytemuck::cast_slice(corners), wgpu::BufferUsages::VERTEX);
         let mut pass = paint(encoder, target, false);
         self.passes.raster(Pass::Stars, variant)?.bind(&mut pass, &self.bindings.group(), Vec::new());
         pass.set_vertex_buffer(0, buffer.slice(..));

@@ -66,6 +66,14 @@ impl Target {
     pub fn pixel_bytes(&self) -> u32 {
         if self.is_linear() { 8 } else { 4 }
     }
+
+    /// Waits for what has been drawn, and returns its pixels in rows from the top.
+    pub fn read(&self, gpu: &Gpu) -> Result<Vec<u8>> {
+        let (width, mut readback) = (self.size().width, Readback::new(gpu, self.size(), self));
+        readback.copy(self, 0, width);
+        let length = (width * self.pixel_bytes()) as usize;
+        readback.read(|rows, stride| Ok(rows.chunks(stride).map(|row| &row[..length]).collect::<Vec<_>>().concat()))
+    }
 }
 
 /// A 2D texture that shaders can read.

@@ -1,19 +1,14 @@
 //! What can only be checked from inside: layouts, the tables, and the path tracer in airs with known answers.
 
 use super::{tables::Table, uniforms::Disc, *};
-use crate::scene::Scene;
+use crate::{scene::Scene, world::LatLon};
+use glam::DVec3;
 use half::f16;
+use std::f64::consts::PI;
 use wgpu::naga;
 
 pub(super) fn frame(toml: &str) -> Frame {
     Frame::new(&Scene::from_toml(&format!("time = '2024-03-20T12:00Z'\n{toml}")).unwrap()).unwrap()
-}
-
-pub(super) fn bytes(gpu: &Gpu, target: &Target) -> Vec<u8> {
-    let mut readback = Readback::new(gpu, target.size(), target);
-    readback.copy(target, 0, target.size().width);
-    let length = (target.size().width * target.pixel_bytes()) as usize;
-    readback.read(|rows, stride| Ok(rows.chunks(stride).flat_map(|row| &row[..length]).copied().collect())).unwrap()
 }
 
 pub(super) fn floats(bytes: &[u8]) -> Vec<f64> {
@@ -63,7 +58,7 @@ fn the_embedded_tables_are_what_the_compute_shaders_build() {
                 [table.size.width, rows],
             );
             gpu.queue.submit([encoder.finish()]);
-            built = bytes(&gpu, &target);
+            built = target.read(&gpu).unwrap();
             renderer.bindings.tables[index] = Some(target.view);
         }
         if std::env::var_os("DAYLIT_BLESS").is_some() {
@@ -75,5 +70,83 @@ fn the_embedded_tables_are_what_the_compute_shaders_build() {
         let close = built.iter().zip(&embedded).filter(|(a, b)| (*a - *b).abs() <= 0.02 * b.abs() + 2e-4).count();
         let apart = built.len() - close;
         assert!(built.len() == embedded.len() && apart * 100 < built.len(), "{apart} values of {name} are out of date");
+    }
+}
+
+/// The path tracer's green light in each pixel of a map, seen from straight above, after the Sun's angle from there.
+fn trace(air: Air, ground: u8, samples: u32) -> Vec<(f64, f64)> {
+    let folder = tempfile::tempdir().unwrap();
+    let map = folder.path().join("ground.png");
+    crate::media::Image { width: 2, height: 1, channels: 3, data: vec![ground; 6] }.save(&map).unwrap();
+    // The simple Sun stands over the centre, so each pixel's distance from there is the Sun's from its zenith.
+    let keys = "look = 'lambert'\nshow = 'atmosphere'\nambient = 0\nsun-model = 'simple'\nprojection = 'azimuthal'";
+    let LatLon { lat, lon } = LatLon::from_unit(frame(keys).to_sun);
+    let frame = frame(&format!(
+        "{keys}\ncenter = '{lat},{lon}'\nsize = '90x90'\npipeline = 'reference'\nsamples = {samples}\nday-map = '{}'",
+        map.display()
+    ));
+    let gpu = Gpu::open(None).unwrap();
+    let (mut renderer, target) = (Renderer { air, ..Renderer::new(&gpu) }, Target::new(&gpu, frame.scene.size, true));
+    renderer.prepare(&frame).unwrap();
+    renderer.draw(&frame, Tile::whole(target.size()), &target).unwrap();
+    let angle = |at: u32| (f64::from(at % 90) - 44.5).hypot(f64::from(at / 90) - 44.5) * PI / 40.5;
+    let light = floats(&target.read(&gpu).unwrap());
+    (0..).map(angle).zip(light.into_iter().skip(1).step_by(4)).filter(|(angle, _)| *angle < PI).collect()
+}
+
+/// Air with only molecules and aerosols, of these optical depths.
+fn air(rayleigh: f32, mie: f32, mie_albedo: f32) -> Air {
+    let earth = Air::of_earth();
+    let (rayleigh, mie) = ([rayleigh / earth.rayleigh_scale; 3], [mie / earth.mie_scale; 3]);
+    Air { rayleigh, mie, mie_albedo, ozone: [0.0; 3], ..earth }
+}
+
+/// The traced light over that of a formula in the Sun's cosine, where the Sun is high enough for the air to be flat.
+fn over_formula(traced: &[(f64, f64)], formula: impl Fn(f64) -> f64) -> f64 {
+    let high = || traced.iter().filter(|(angle, _)| *angle < 1.0);
+    high().map(|(_, light)| light).sum::<f64>() / high().map(|(angle, _)| formula(angle.cos())).sum::<f64>()
+}
+
+#[test]
+fn traced_through_air_that_only_absorbs_the_ground_follows_beers_law() {
+    for depth in [0.0, 0.5] {
+        let ratio =
+            over_formula(&trace(air(0.0, depth as f32, 0.0), 255, 16), |cos| cos * (-depth * (1.0 + 1.0 / cos)).exp());
+        assert!((ratio - 1.0).abs() < 0.01, "{depth}: {ratio}");
+    }
+}
+
+#[test]
+fn traced_thin_air_over_black_ground_scatters_once_by_rayleighs_law() {
+    const DEPTH: f64 = 0.002;
+    let once =
+        |cos: f64| 0.75 * (1.0 + cos * cos) / 4.0 * cos / (1.0 + cos) * (1.0 - (-DEPTH * (1.0 + 1.0 / cos)).exp());
+    let ratio = over_formula(&trace(air(DEPTH as f32, 0.0, 1.0), 0, 16), once);
+    assert!((ratio - 1.0).abs() < 0.015, "{ratio}");
+}
+
+/// A white furnace. Under light from all sides such a planet is as bright as that light, so by symmetry its mean
+/// brightness under one Sun is a quarter, as with no air.
+#[test]
+fn traced_air_that_absorbs_nothing_over_white_ground_loses_no_light() {
+    for air in [air(1.0, 0.0, 1.0), air(0.2, 0.8, 1.0)] {
+        let traced = trace(air, 255, 128);
+        let area = |angle: f64| angle.sin() / angle;
+        let total: f64 = traced.iter().map(|(angle, _)| area(*angle)).sum();
+        let mean = traced.iter().map(|(angle, light)| light * area(*angle)).sum::<f64>() / total;
+        assert!((4.0 * mean - 1.0).abs() < 0.015, "{mean}");
+    }
+}
+
+#[test]
+fn the_tabulated_beam_is_the_one_that_the_sun_command_integrates() {
+    let beam = floats(Table::ALL[2].texels);
+    for elevation in [2.0_f64, 5.0, 15.0, 45.0, 90.0] {
+        // `sun_coordinate` in `tables.wgsl`.
+        let warp = |cos: f64| (cos + 0.03) / ((cos + 0.03).abs() + 0.25);
+        let column = (warp(elevation.to_radians().sin()) - warp(-0.35)) / (warp(1.0) - warp(-0.35)) * 4095.0;
+        let tabulated = DVec3::from_slice(&beam[4 * column.round() as usize..]) / 4096.0;
+        let error = tabulated / crate::world::air::transmittance(elevation) - 1.0;
+        assert!(error.abs().max_element() < 0.03, "{elevation}°: {error}");
     }
 }

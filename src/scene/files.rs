@@ -57,9 +57,14 @@ impl Checksums {
 }
 
 impl Scene {
-    /// Every file that drawing this scene reads. `{month}` is filled in once the time is an instant.
+    /// Every file that the scene names. `{month}` is filled in once the time is an instant.
     pub fn inputs(&self) -> Vec<PathBuf> {
         self.named_files().iter().flat_map(|(_, names)| names).flat_map(|name| self.expand(name)).collect()
+    }
+
+    /// The images that its marker files show. A file that cannot be read is left for drawing to report.
+    pub(crate) fn marker_images(&self) -> Vec<PathBuf> {
+        self.markers.iter().flat_map(|file| Annotations::images_of(file).unwrap_or_default()).collect()
     }
 
     /// The keys that name files, with those names.

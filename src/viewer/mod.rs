@@ -19,6 +19,8 @@ mod task;
 mod ui;
 mod window;
 
+pub(crate) use window::ICON;
+
 use crate::{Error, Result, machine, scene::Scene};
 use session::Session;
 use state::State;

@@ -95,6 +95,11 @@ impl Picture {
         self.renderer.gpu()
     }
 
+    /// What could not be honoured in newly loaded files.
+    pub(super) fn take_warnings(&mut self) -> Vec<String> {
+        self.renderer.take_warnings()
+    }
+
     pub(super) fn has_its_maps(&self) -> bool {
         !self.maps.are_loading()
     }

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     media::Image,
-    render::{Gpu, Readback, Target},
+    render::{Gpu, Target},
     scene::Size,
 };
 use wgpu::{TextureFormat, TextureUsages, util::DeviceExt};
@@ -28,11 +28,6 @@ pub(super) fn upload(gpu: &Gpu, image: &Image, format: TextureFormat) -> Target 
 
 /// The bytes of an 8-bit target.
 pub(super) fn download(gpu: &Gpu, target: &Target) -> Result<Image> {
-    let size @ Size { width, height } = target.size();
-    let mut readback = Readback::new(gpu, size, target);
-    readback.copy(target, 0, width);
-    readback.read(|rows, stride| {
-        let rows: Vec<_> = rows.chunks(stride).map(|row| &row[..width as usize * 4]).collect();
-        Ok(Image { width, height, channels: 4, data: rows.concat() })
-    })
+    let Size { width, height } = target.size();
+    Ok(Image { width, height, channels: 4, data: target.read(gpu)? })
 }

@@ -101,9 +101,13 @@ impl Stage {
         pinned.map_or_else(|| (state.scene.clone(), state.speed()), |scene| (scene, 0.0))
     }
 
-    fn draw(&mut self, state: &State) -> Result<()> {
+    fn draw(&mut self, state: &mut State) -> Result<()> {
         let (scene, speed) = self.subject(state);
         self.picture.update(&scene, speed, &self.wake)?;
+        if let warnings @ [first, others @ ..] = &self.picture.take_warnings()[..] {
+            state.warn(if others.is_empty() { first.clone() } else { format!("{first} (and {} more)", others.len()) });
+            crate::machine::print_warnings(warnings);
+        }
         if self.picture.has_its_maps() {
             self.good = scene;
         }

@@ -2,12 +2,15 @@
 
 use super::{Options, state::State};
 use crate::{Error, Result, error::invalid, render::Gpu, scene::Size};
+use std::io::Cursor;
 use winit::{
     dpi::PhysicalSize,
     event_loop::ActiveEventLoop,
-    window::{Fullscreen, Theme, Window},
+    window::{Fullscreen, Icon, Theme, Window},
 };
 
+/// For the window and the desktop's menu: an RGBA PNG, 256 pixels a side.
+pub(crate) const ICON: &[u8] = include_bytes!("../../assets/desktop/daylit.png");
 /// The longest side that the window may be asked to have.
 const MAX_SIDE: u32 = 8192;
 
@@ -31,11 +34,19 @@ pub(super) fn first_size(wanted: Size, options: &Options, event_loop: &ActiveEve
 
 pub(super) fn open(event_loop: &ActiveEventLoop, size: Size) -> Result<Window> {
     let attributes = Window::default_attributes().with_title("daylit").with_theme(Some(Theme::Dark));
+    let attributes = attributes.with_window_icon(icon());
     // This is the application ID on Wayland as well, by which a desktop finds the icon.
     #[cfg(target_os = "linux")]
     let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "daylit", "daylit");
     let window = event_loop.create_window(attributes.with_inner_size(PhysicalSize::new(size.width, size.height)));
     window.map_err(|cause| Error::System(format!("cannot open a window ({cause}); `daylit render` needs none")))
+}
+
+fn icon() -> Option<Icon> {
+    let mut png = png::Decoder::new(Cursor::new(ICON)).read_info().ok()?;
+    let mut rgba = vec![0; png.output_buffer_size()?];
+    let frame = png.next_frame(&mut rgba).ok()?;
+    Icon::from_rgba(rgba, frame.width, frame.height).ok()
 }
 
 /// The pixels that there are to draw, if any.

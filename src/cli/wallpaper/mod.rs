@@ -54,7 +54,8 @@ impl Args {
         }
         #[cfg(target_os = "linux")]
         session::join()?;
-        let replaced = self.update(Desktop::find()?, &data_folder()?)?;
+        // Not a cache, because the desktop reads the picture again at each login.
+        let replaced = self.update(Desktop::find()?, &machine::data_folder()?.join("daylit"))?;
         replaced.map_or(Ok(()), |path| super::print(&format!("{}\n", path.display())))
     }
 
@@ -77,7 +78,7 @@ impl Args {
         AtomicFile::check_not_input(file, scene.inputs())?;
 
         let mut renderer = Renderer::open(self.adapter.as_deref(), &frame)?;
-        super::print_warnings(renderer.take_warnings());
+        machine::print_warnings(&renderer.take_warnings());
         fs::create_dir_all(folder).map_err(Error::io(format!("create the folder {}", folder.display())))?;
         save_still(&mut renderer, &frame, file, false, drop)?;
         desktop.show(file)?;
@@ -123,12 +124,4 @@ fn warn(message: &str) {
 /// An environment variable, unless it is empty.
 fn variable(name: &str) -> Option<OsString> {
     env::var_os(name).filter(|value| !value.is_empty())
-}
-
-/// Not a cache, because the desktop reads the picture again at each login.
-fn data_folder() -> Result<PathBuf> {
-    let usual = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/share" };
-    let chosen = variable(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_DATA_HOME" }).map(PathBuf::from);
-    let data = chosen.into_iter().chain(env::home_dir().map(|home| home.join(usual))).find(|path| path.is_absolute());
-    Ok(data.ok_or_else(|| Error::System("cannot find your home folder; set HOME".into()))?.join("daylit"))
 }

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec2, dvec2};
-use wgpu::{BufferUsages, util::DeviceExt};
+use wgpu::BufferUsages;
 
 use crate::{
     Result,
@@ -153,11 +153,8 @@ fn pack<'a>(sprites: impl Iterator<Item = &'a Sprite>) -> (Vec<Placement>, Vec<u
 }
 
 fn bind(gpu: &Gpu, pipeline: &wgpu::RenderPipeline, uniform: &[u8], stored: &[&[u8]]) -> wgpu::BindGroup {
-    let buffer = |usage, contents| {
-        gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some("overlay"), contents, usage })
-    };
-    let mut buffers = vec![buffer(BufferUsages::UNIFORM, uniform)];
-    buffers.extend(stored.iter().map(|bytes| buffer(BufferUsages::STORAGE, bytes)));
+    let mut buffers = vec![gpu.buffer_of(uniform, BufferUsages::UNIFORM)];
+    buffers.extend(stored.iter().map(|bytes| gpu.buffer_of(bytes, BufferUsages::STORAGE)));
     group(gpu, &pipeline.get_bind_group_layout(0), buffers.iter().map(wgpu::Buffer::as_entire_binding).collect())
 }
 

@@ -4,7 +4,7 @@ use super::{ink::Ink, lettering::Lettering};
 use crate::{
     render::{
         Gpu, Renderer, Target, Tile,
-        tests::{bytes, floats, frame},
+        tests::{floats, frame},
     },
     scene::{Frame, Size},
 };
@@ -21,7 +21,7 @@ fn draw(renderer: &mut Renderer, frame: &Frame, tile: Tile, linear: bool) -> Vec
     let target = Target::new(renderer.gpu(), tile.size, linear);
     renderer.prepare(frame).unwrap();
     renderer.draw(frame, tile, &target).unwrap();
-    bytes(renderer.gpu(), &target)
+    target.read(renderer.gpu()).unwrap()
 }
 
 #[test]
