@@ -41,7 +41,9 @@ pub fn passes() {
     println!("{}; ms of wall time, then of the device's", gpu.description());
     let mut renderer = Renderer::new(&gpu);
     for size in ["1920x1080", "3840x2160"] {
-        for (view, pipeline) in [("globe", "raster"), ("globe", "compute"), ("map", "auto"), ("sky", "auto")] {
+        for (view, pipeline) in
+            ["globe", "map", "sky"].into_iter().flat_map(|view| [(view, "raster"), (view, "compute")])
+        {
             let [lambert, natural] = ["lambert", "natural"].map(|look| {
                 let frame =
                     frame(&format!("size = '{size}'\nview = '{view}'\npipeline = '{pipeline}'\nlook = '{look}'"));

@@ -43,9 +43,20 @@ fn rayleigh_phase(cosine: f32) -> f32 {
     return 0.75 * (1.0 + cosine * cosine);
 }
 
+fn lobe(g: f32, cosine: f32) -> f32 {
+    let base = 1.0 + g * (g - 2.0 * cosine);
+    return (1.0 - g * g) / (base * sqrt(base));
+}
+
+// Maps the unit square to directions that are spread as a lobe about an axis.
+fn from_lobe(axis: vec3f, g: f32, spread: vec2f) -> vec3f {
+    let even = 2.0 * spread.x - 1.0;
+    let cosine = (1.0 + g * g - square((1.0 - g * g) / (1.0 + g * even))) / (2.0 * g);
+    return around(axis, select(clamp(cosine, -1.0, 1.0), even, g == 0.0), spread.y);
+}
+
 fn mie_phase(cosine: f32) -> f32 {
-    let base = 1.0 + MIE_LOBES * (MIE_LOBES - 2.0 * cosine);
-    return dot(MIE_SHARES, (1.0 - MIE_LOBES * MIE_LOBES) / (base * sqrt(base)));
+    return MIE_SHARES.x * lobe(MIE_LOBES.x, cosine) + MIE_SHARES.y * lobe(MIE_LOBES.y, cosine);
 }
 
 // The middle and the length of one of `count` steps from `near` to `far`, over which the ray only falls or only

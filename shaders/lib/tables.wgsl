@@ -55,14 +55,27 @@ fn twilight_envelope(cos_sun: f32) -> f32 {
     return exp(25.0 * (cos_sun - sqrt(cos_sun * cos_sun + 0.0016)));
 }
 
+// Second order cannot hold the aerosols' narrow forward peak. So this share of what they scatter is taken to go
+// straight on, and only the rest is scattered from the table (the delta-M method, Wiscombe 1977). It is less for a
+// level ray, which the peak's few degrees turn out of so thin a layer.
+fn mie_peak(z: f32) -> f32 {
+    return min(0.07 + 1.3 * abs(z), 0.45);
+}
+
 // The radiance per kilometre that the medium scatters from the skylight into a line of sight with these x and z.
 fn scatter_skylight(medium: Medium, sky: Skylight, x: f32, z: f32) -> vec3f {
     let mean = sky.xx + sky.yy + sky.zz;
     let first = sky.x * x + sky.z * z;
     let second = 1.5 * (sky.xx * x * x + sky.yy * (1.0 - x * x - z * z) + sky.zz * z * z + 2.0 * sky.xz * x * z) - 0.5 * mean;
-    let mie = mean + 3.0 * dot(MIE_SHARES, MIE_LOBES) * first + 5.0 * dot(MIE_SHARES, MIE_LOBES * MIE_LOBES) * second;
+    let peak = mie_peak(z);
+    let mie = (1.0 - peak) * mean + 3.0 * (dot(MIE_SHARES, MIE_LOBES) - peak) * first
+        + 5.0 * (dot(MIE_SHARES, MIE_LOBES * MIE_LOBES) - peak) * second;
     return medium.rayleigh * (mean + 0.5 * second) + medium.mie * max(mie, vec3f(0.0));
 }
+
+// The aureole table: the factor by which the sky from the ground differs when the aerosols' peak is followed in full.
+// Its columns and rows are as in the haze table's sky, with a slice of rows for each `sun_coordinate`.
+const AUREOLE_SIZE = vec3f(16.0, 12.0, 24.0);
 
 // The daylight table has these rows, each by `sun_coordinate` of the Sun's or the viewer's cosine.
 const BEAM_ON_GROUND = 0;

@@ -27,12 +27,20 @@ fn ground_radiance(over: u32, up: vec3f, to_sun: vec3f) -> vec3f {
     return albedo * light / (1.0 - u.air.spherical_albedo * albedo);
 }
 
+// The radiance that meets a ray, apart from the Sun's own disc.
+fn diffuse_along(ray: Ray, to_sun: vec3f, over: u32) -> vec3f {
+    let is_ground = hits_ground(ray);
+    let end = max(select(crossings(ray, u.air.top).y, crossings(ray, 0.0).x, is_ground), 0.0);
+    let haze = march(Path(ray, turning_point(ray, end), end, to_sun, over), 12u);
+    return haze.light + haze.through * ground_radiance(over, advance(ray, end).up, to_sun) * f32(is_ground);
+}
+
 // One more order of scattering, from the last table. Each invocation writes the six moments of one point.
 @compute @workgroup_size(8, 8)
 fn skylight(@builtin(global_invocation_id) id: vec3u) {
     u = uniforms;
-    const RINGS = 10u; // above the horizon, and as many below
-    const SPOKES = 8u; // on one side of the Sun's plane
+    const RINGS = 20u; // above the horizon, and as many below
+    const SPOKES = 12u; // on one side of the Sun's plane
     let rows = u32(SKYLIGHT_ROWS);
     let over = id.y / rows;
     let height = square(f32(id.y % rows) / (SKYLIGHT_ROWS - 1.0)) * u.air.top;
@@ -47,11 +55,7 @@ fn skylight(@builtin(global_invocation_id) id: vec3u) {
         let z = horizon + span * ring * ring;
         let azimuth = (f32(index % SPOKES) + 0.5) * PI / f32(SPOKES);
         let d = vec3f(vec2f(cos(azimuth), sin(azimuth)) * leg(z), z);
-        let ray = Ray(UP, height, d);
-        let end = max(select(crossings(ray, u.air.top).y, crossings(ray, 0.0).x, is_ground), 0.0);
-        let haze = march(Path(ray, turning_point(ray, end), end, to_sun, over), 12u);
-        let ground = haze.through * ground_radiance(over, advance(ray, end).up, to_sun) * f32(is_ground);
-        let light = (haze.light + ground) * abs(span) * ring / f32(RINGS * SPOKES);
+        let light = diffuse_along(Ray(UP, height, d), to_sun, over) * abs(span) * ring / f32(RINGS * SPOKES);
         moments[0] += light * d.x;
         moments[1] += light * d.z;
         moments[2] += light * d.x * d.x;
@@ -96,4 +100,31 @@ fn daylight(@builtin(global_invocation_id) id: vec3u) {
     if row <= SEEN_OF_GROUND {
         textureStore(table, id.xy, vec4f(value * DAYLIGHT_SCALE, regained));
     }
+}
+
+// Marches a line of sight again, but gathers the aerosols' skylight from their true phase function.
+@compute @workgroup_size(8, 8)
+fn aureole(@builtin(global_invocation_id) id: vec3u) {
+    u = uniforms;
+    const STEPS = 12u;
+    const RAYS = 32u; // at each step
+    let rows = u32(AUREOLE_SIZE.y);
+    let at = vec3f(vec3u(id.x, id.y % rows, id.y / rows)) / (AUREOLE_SIZE - 1.0);
+    let path = sky_path(true, at.x, at.y, sun_cosine(at.z));
+    var haze = Haze(vec3f(0.0), vec3f(0.0), vec3f(1.0));
+    var gathered = vec3f(0.0);
+    for (var index = 0u; index < 2u * STEPS * RAYS; index++) {
+        let step = step_through(path.ray, path.turn, path.end, index / RAYS, STEPS);
+        var point = advance(path.ray, step.x);
+        let spread = fract(vec3f(1.0 / f32(RAYS) + 0.0013, 0.618034, 0.414214) * f32(index) + 0.5);
+        let direction = from_lobe(point.direction, select(MIE_LOBES.y, MIE_LOBES.x, spread.z < MIE_SHARES.x), spread.xy);
+        gathered += diffuse_along(Ray(point.up, point.height, direction), path.to_sun, path.over) / f32(RAYS);
+        if index % RAYS == RAYS - 1u {
+            let medium = medium_at(u.air, point.height);
+            let source = source_at(point, path, medium, 0.0) + medium.mie * gathered;
+            haze = past_step(haze, source, medium.extinction, step.y);
+            gathered = vec3f(0.0);
+        }
+    }
+    textureStore(table, id.xy, vec4f(clamp((haze.light + 1e-20) / (march(path, STEPS).light + 1e-20), vec3f(0.5), vec3f(2.0)), 1.0));
 }

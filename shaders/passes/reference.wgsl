@@ -6,8 +6,11 @@
 
 const STEPS = 10u;
 const MAX_BOUNCES = 32u;
+// The width of the lobe in which paths are sent to look for twilight.
+const GLOW_LOBE = 0.72;
 
-var<private> seed: u32;
+var<private> pixel_seed: u32;
+var<private> dimension: u32;
 
 // The PCG hash (Jarzynski and Olano 2020).
 fn hash(value: u32) -> u32 {
@@ -16,23 +19,36 @@ fn hash(value: u32) -> u32 {
     return (word >> 22u) ^ word;
 }
 
+// From one path to the next, each of a pixel's numbers moves round the unit interval by a stride of its own. That
+// spreads them more evenly than chance, so the picture converges sooner.
 fn random() -> f32 {
-    seed = hash(seed);
-    return f32(seed >> 8u) / 16777216.0;
+    dimension++;
+    return f32((hash(pixel_seed + dimension) + hash(dimension) * u.sample) >> 8u) / 16777216.0;
 }
 
-// A direction at this cosine from an axis, at a random turn about it.
-fn around(axis: vec3f, cosine: f32) -> vec3f {
-    let side = normalize(cross(axis, select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 1.0, 0.0), abs(axis.x) > 0.7)));
-    let turn = 2.0 * PI * random();
-    return normalize(axis * cosine + (side * cos(turn) + cross(axis, side) * sin(turn)) * leg(cosine));
+fn phase_at(height: f32, cosine: f32) -> vec3f {
+    let medium = medium_at(u.air, height);
+    return mix(vec3f(rayleigh_phase(cosine)), vec3f(mie_phase(cosine)), medium.mie / (medium.rayleigh + medium.mie + 1e-20));
 }
 
-// A scattering angle's cosine, drawn from the aerosols' phase function or else evenly.
-fn random_cosine(is_mie: bool) -> f32 {
-    let even = 2.0 * random() - 1.0;
-    let g = select(MIE_LOBES.y, MIE_LOBES.x, random() < MIE_SHARES.x);
-    return select(even, clamp((1.0 + g * g - square((1.0 - g * g) / (1.0 + g * even))) / (2.0 * g), -1.0, 1.0), is_mie);
+struct Scattered {
+    direction: vec3f,
+    weight: vec3f,
+}
+
+// A new direction: from the aerosols' forward lobe, towards the glow over a Sun that is low, or any.
+fn scatter(at: Ray) -> Scattered {
+    let medium = medium_at(u.air, at.height);
+    let cos_sun = dot(at.up, u.to_sun);
+    let to_glow = normalize(u.to_sun + at.up * max(0.15 - cos_sun, 0.0));
+    let glow = 0.6 * (1.0 - smoothstep(-0.02, 0.1, abs(cos_sun + 0.1) - 0.1));
+    let forward = (1.0 - glow) * 0.9 * medium.mie.g / (medium.rayleigh.g + medium.mie.g + 1e-20);
+    let choice = random();
+    let g = select(select(0.0, MIE_LOBES.x, choice < glow + forward), GLOW_LOBE, choice < glow);
+    let direction = from_lobe(select(at.direction, to_glow, choice < glow), g, vec2f(random(), random()));
+    let cosine = dot(direction, at.direction);
+    let density = glow * lobe(GLOW_LOBE, dot(direction, to_glow)) + forward * lobe(MIE_LOBES.x, cosine) + 1.0 - glow - forward;
+    return Scattered(direction, phase_at(at.height, cosine) / density);
 }
 
 // The distances at which a ray crosses the clouds before `end`, then the cover at each; 0 where it does not.
@@ -56,17 +72,35 @@ fn beam_at(at: Ray, footprint: f32) -> vec3f {
     return exp(-depth_to_space(u.air, ray, STEPS)) * (open * u.adaptation);
 }
 
-struct Crossing {
-    through: vec3f,
-    // One point of scattering, and the weight that makes it stand for the whole ray, per unit of scattering there.
+// One point of scattering, picked from a ray's steps in proportion to their importance.
+struct Pick {
+    random: f32,
+    total: f32,
     distance: f32,
+    // Times `total`, what makes it stand for the whole ray.
     weight: vec3f,
 }
 
-// Picks one step in proportion to the light that it is likely to scatter.
+// The random number is stretched back over the unit interval after each step, so one serves for all.
+fn offer(pick: Pick, distance: f32, scattered: vec3f, worth: f32) -> Pick {
+    let importance = brightest(scattered) * worth + 1e-30;
+    let total = pick.total + importance;
+    let drawn = pick.random * total;
+    if drawn >= pick.total {
+        return Pick(min((drawn - pick.total) / importance, 0.999999), total, distance, scattered / importance);
+    }
+    return Pick(drawn / pick.total, total, pick.distance, pick.weight);
+}
+
+struct Crossing {
+    through: vec3f,
+    // Where to look for the Sun, and where to go on from.
+    lit: Pick,
+    onward: Pick,
+}
+
 fn cross_air(ray: Ray, end: f32) -> Crossing {
-    var crossing = Crossing(vec3f(1.0), 0.0, vec3f(0.0));
-    var total = 0.0;
+    var crossing = Crossing(vec3f(1.0), Pick(random(), 0.0, 0.0, vec3f(0.0)), Pick(random(), 0.0, 0.0, vec3f(0.0)));
     let turn = turning_point(ray, end);
     let jitter = random() - 0.5;
     for (var index = 0u; ATMOSPHERE && index < 4u * STEPS; index++) {
@@ -78,16 +112,12 @@ fn cross_air(ray: Ray, end: f32) -> Crossing {
         let stopped = select(1.0 - passed, depth * (1.0 - 0.5 * depth), depth < vec3f(0.01));
         let scattered = crossing.through * stopped * (medium.rayleigh + medium.mie) / medium.extinction;
         // At dusk the thin air that the Sun still reaches matters most.
-        let sunlit = smoothstep(0.0, 0.03, dot(at.up, u.to_sun) - horizon_cosine(at.height));
-        let importance = brightest(scattered) * (0.04 + sunlit);
-        total += importance;
-        if random() * total < importance {
-            crossing.distance = clamp(step.x + jitter * step.y, 0.0, end);
-            crossing.weight = scattered / importance;
-        }
+        let sunlit = smoothstep(-0.01, 0.06, dot(at.up, u.to_sun) - horizon_cosine(at.height));
+        let distance = clamp(step.x + jitter * step.y, 0.0, end);
+        crossing.lit = offer(crossing.lit, distance, scattered, sunlit + 1e-4);
+        crossing.onward = offer(crossing.onward, distance, scattered, 1.0 + 2.0 * sunlit);
         crossing.through *= passed;
     }
-    crossing.weight *= total;
     return crossing;
 }
 
@@ -101,19 +131,19 @@ fn first_ray(sight: Sight) -> Ray {
     return Ray(entry.up, entry.height, sight.direction);
 }
 
-fn trace(sight: Sight, first_choice: f32) -> vec3f {
+fn trace(sight: Sight) -> vec3f {
     var ray = first_ray(sight);
     var light = vec3f(0.0);
     var weight = vec3f(1.0);
     var seen_of_space = vec3f(0.0);
     for (var bounce = 0u; bounce < MAX_BOUNCES; bounce++) {
+        dimension = 16u * bounce;
         // What ends this ray: a cloud, the ground or space.
         let is_ground = hits_ground(ray);
         var end = max(select(crossings(ray, u.air.top).y, crossings(ray, 0.0).x, is_ground), 0.0);
         let clouds = clouds_along(ray, end, sight.footprint);
-        // A pixel's first choices are spread evenly by the golden ratio, which converges far sooner than chance.
-        let is_cloud_top = select(random(), fract(first_choice + f32(u.sample) * 0.618034), bounce == 0u) < clouds.z;
-        let is_cloud = is_cloud_top || random() < clouds.w;
+        let is_cloud_top = random() < clouds.z;
+        let is_cloud = is_cloud_top | (random() < clouds.w);
         end = select(end, select(clouds.y, clouds.x, is_cloud_top), is_cloud);
         let air = cross_air(ray, end);
         if bounce == 0u && !is_cloud && !is_ground {
@@ -137,28 +167,25 @@ fn trace(sight: Sight, first_choice: f32) -> vec3f {
         if !ATMOSPHERE {
             break;
         }
-        let point = advance(ray, air.distance);
-        let medium = medium_at(u.air, point.height);
-        let mie_share = medium.mie / (medium.rayleigh + medium.mie + 1e-20);
-        let cos_scatter = dot(ray.direction, u.to_sun);
-        let phase = mix(vec3f(rayleigh_phase(cos_scatter)), vec3f(mie_phase(cos_scatter)), mie_share);
-        light += weight * air.weight * phase / 4.0 * beam_at(point, sight.footprint) * u.sun_color;
+        let lit = advance(ray, air.lit.distance);
+        let phase = phase_at(lit.height, dot(ray.direction, u.to_sun));
+        light += weight * air.lit.weight * air.lit.total * phase / 4.0 * beam_at(lit, sight.footprint) * u.sun_color;
 
         // Go on from one of the two, or stop, in proportion to what each carries.
         let off_surface = weight * air.through * albedo;
-        let off_air = weight * air.weight;
+        let off_air = weight * air.onward.weight * air.onward.total;
         var odds = vec2f(brightest(off_surface), brightest(off_air));
         odds *= min(8.0, 1.0 / max(odds.x + odds.y, 1e-9));
         let choice = random();
         if choice < odds.x {
             weight = off_surface / odds.x;
             let normal = select(surface.up, -surface.up, is_underside);
-            ray = Ray(surface.up, surface.height, around(normal, sqrt(mix(1e-6, 1.0, random()))));
+            ray = Ray(surface.up, surface.height, around(normal, sqrt(mix(1e-6, 1.0, random())), random()));
         } else if choice < odds.x + odds.y {
-            let cosine = random_cosine(random() < mie_share.g);
-            let onward = mix(vec3f(rayleigh_phase(cosine)), vec3f(mie_phase(cosine)), mie_share);
-            weight = off_air / odds.y * onward / mix(1.0, mie_phase(cosine), mie_share.g);
-            ray = Ray(point.up, point.height, around(ray.direction, cosine));
+            ray = advance(ray, air.onward.distance);
+            let scattered = scatter(ray);
+            weight = off_air / odds.y * scattered.weight;
+            ray.direction = scattered.direction;
         } else {
             break;
         }
@@ -174,13 +201,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let corner = u.tile_origin + vec2f(texel);
-    seed = u32(corner.x) + hash(u32(corner.y));
-    let first_choice = random();
-    seed += hash(u.sample);
+    pixel_seed = hash(u32(corner.x) + hash(u32(corner.y)));
     // The R2 sequence spreads a pixel's paths evenly, and the first goes through its centre.
     let offset = vec2f((vec2u(3242174889u, 2447445414u) * u.sample + 2147483648u) >> vec2u(8u)) / 16777216.0;
     let index = texel.y * u32(u.tile_size.x) + texel.x;
-    let sum = select(vec3f(0.0), sums[index].rgb, u.sample > 0u) + trace(sight_at(corner + offset, 1e4), first_choice);
+    let sum = select(vec3f(0.0), sums[index].rgb, u.sample > 0u) + trace(sight_at(corner + offset, 1e4));
     sums[index] = vec4f(sum, 0.0);
     textureStore(picture, texel, develop(sum / f32(u.sample + 1u), corner + 0.5));
 }

@@ -100,6 +100,7 @@ var<private> u: Uniforms;
 @group(0) @binding(8) var depth_table: texture_2d<f32>;
 @group(0) @binding(9) var skylight_table: texture_2d<f32>;
 @group(0) @binding(10) var daylight_table: texture_2d<f32>;
+@group(0) @binding(11) var aureole_table: texture_2d<f32>;
 
 // The value to store for the light in a pixel of the frame.
 fn develop(light: vec3f, pixel: vec2f) -> vec4f {

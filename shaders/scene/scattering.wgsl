@@ -48,28 +48,36 @@ struct Haze {
     through: vec3f,
 }
 
-// Integrates sunlight and skylight along a path, in `count` steps to its turn and as many from there to its end.
+// The sunlight and skylight scattered into a path in each kilometre at one point, with this share of the skylight
+// that aerosols scatter.
+fn source_at(at: Ray, path: Path, medium: Medium, mie_share: f32) -> vec3f {
+    let cos_scatter = dot(path.ray.direction, path.to_sun);
+    let cos_sun = dot(at.up, path.to_sun);
+    let z = dot(at.up, at.direction);
+    let x = clamp((cos_scatter - z * cos_sun) / max(leg(cos_sun), 1e-3), -leg(z), leg(z));
+    let direct = (medium.rayleigh * rayleigh_phase(cos_scatter) + medium.mie * mie_phase(cos_scatter)) / 4.0;
+    let diffusing = Medium(medium.rayleigh, medium.mie * mie_share, medium.extinction);
+    return direct * beam_at(at.up, at.height, path.to_sun)
+        + scatter_skylight(diffusing, skylight_at(at.height, cos_sun, path.over), x, z);
+}
+
+fn past_step(haze: Haze, source: vec3f, extinction: vec3f, length: f32) -> Haze {
+    let depth = extinction * length;
+    let passed = exp(-depth);
+    // The mean of exp(-σ t) over the step, by its series where 1 - exp would lose every digit.
+    let mean = select((1.0 - passed) / max(depth, vec3f(1e-9)), 1.0 - 0.5 * depth, depth < vec3f(0.01));
+    return Haze(haze.light + haze.through * source * mean * length, haze.light_before_turn, haze.through * passed);
+}
+
+// Integrates along a path, in `count` steps to its turn and as many from there to its end.
 fn march(path: Path, count: u32) -> Haze {
-    let ray = path.ray;
-    let to_sun = path.to_sun;
-    let cos_scatter = dot(ray.direction, to_sun);
-    let phases = vec2f(rayleigh_phase(cos_scatter), mie_phase(cos_scatter)) / 4.0;
     var haze = Haze(vec3f(0.0), vec3f(0.0), vec3f(1.0));
     for (var index = 0u; index < 2u * count; index++) {
-        let step = step_through(ray, path.turn, path.end, index, count);
-        let at = advance(ray, step.x);
+        let step = step_through(path.ray, path.turn, path.end, index, count);
+        let at = advance(path.ray, step.x);
         let medium = medium_at(u.air, at.height);
-        let cos_sun = dot(at.up, to_sun);
-        let z = dot(at.up, ray.direction);
-        let x = clamp((cos_scatter - z * cos_sun) / max(leg(cos_sun), 1e-3), -leg(z), leg(z));
-        let source = (medium.rayleigh * phases.x + medium.mie * phases.y) * beam_at(at.up, at.height, to_sun)
-            + scatter_skylight(medium, skylight_at(at.height, cos_sun, path.over), x, z);
-        let depth = medium.extinction * step.y;
-        let passed = exp(-depth);
-        // ∫ exp(-σ t) dt over the step, by its series where 1 - exp would lose every digit.
-        let length = step.y * select((1.0 - passed) / max(depth, vec3f(1e-9)), 1.0 - 0.5 * depth, depth < vec3f(0.01));
-        haze.light += haze.through * source * length;
-        haze.through *= passed;
+        let extinction = medium.extinction - mie_peak(dot(at.up, at.direction)) * medium.mie;
+        haze = past_step(haze, source_at(at, path, medium, 1.0), extinction, step.y);
         haze.light_before_turn = select(haze.light_before_turn, haze.light, index < count);
     }
     return haze;
@@ -85,7 +93,7 @@ fn path_from_space(low: Ray, is_ground: bool, to_sun: vec3f) -> Path {
     if is_ground {
         return Path(ray, length - crossings(back, CLOUD_HEIGHT).y, length, to_sun, OVER_BLACK);
     }
-    return Path(ray, length, 2.0 * length, to_sun, OVER_EARTH);
+    return Path(ray, length, 2.0 * length, to_sun, OVER_BLACK);
 }
 
 // The haze table is made for each frame. A view is symmetric about the plane of the Sun, so two numbers tell its
@@ -103,4 +111,13 @@ fn ring_range(ring: vec2f) -> vec2f {
     let middle = ring.x * u.phase.x;
     let reach = max(ring.y * u.phase.y, 1e-4);
     return vec2f(dusk_warp(middle - reach), dusk_warp(middle + reach));
+}
+
+fn sky_path(is_sky: bool, column: f32, row: f32, cos_sun: f32) -> Path {
+    let horizon = horizon_cosine(EYE_HEIGHT);
+    let sine = select(max(horizon - column * column, -1.0), sin(horizon + column * column * 0.5 * PI), is_sky);
+    let ray = Ray(UP, EYE_HEIGHT, vec3f(leaning(1.0 - 2.0 * row * row).zx * leg(sine), sine));
+    let to_ground = select(-rise(ray), crossings(ray, 0.0).x, hits_ground(ray));
+    let end = select(to_ground, crossings(ray, u.air.top).y, is_sky);
+    return Path(ray, turning_point(ray, end), end, leaning(cos_sun), OVER_MEADOW);
 }

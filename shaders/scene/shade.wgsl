@@ -83,14 +83,10 @@ fn to_clouds(direction: vec3f, cosine: f32) -> vec3f {
 }
 
 // The ground, its clouds and the air in front of them. `sun` is the Sun's strength there.
-fn shade_ground(sight: Sight, haze: vec4f, sun: f32) -> vec3f {
-    let spot = spot_at(sight.normal, sight.footprint);
-    let ground = ground_at(spot);
+fn shade_ground(sight: Sight, spot: Spot, ground: Ground, cover: f32, haze: vec4f, sun: f32) -> vec3f {
     let cos_sun = dot(sight.normal, u.to_sun);
-    var cover = 0.0;
     var beam = vec3f(sun);
     if CLOUDS {
-        cover = cloud_cover(spot, to_clouds(-sight.direction, sight.cos_view));
         beam *= 1.0 - cloud_cover(spot, to_clouds(u.to_sun, cos_sun));
     }
     if !ATMOSPHERE {
@@ -117,15 +113,32 @@ fn shade_ground(sight: Sight, haze: vec4f, sun: f32) -> vec3f {
     return mix(clear, cloud * mix(seen.rgb, vec3f(1.0), seen.a) + veil * haze.a, cover);
 }
 
+// How much brighter the globe's limb is than over black ground. The ground fills half of the air's sky, which scatters
+// half of that radiance, where it scatters a quarter of the Sun's light times the phase function.
+// Less of the blue gets down and up again.
+fn lit_from_below(sight: Sight, albedo: vec3f) -> vec3f {
+    if VIEW != GLOBE {
+        return vec3f(1.0);
+    }
+    return 1.0 + albedo * vec3f(1.7, 1.6, 1.35) * (max(dot(sight.normal, u.to_sun), 0.0) / rayleigh_phase(u.phase.x));
+}
+
 // `pixel` is in the whole frame.
 fn shade(pixel: vec2f) -> vec4f {
     let sight = sight_at(pixel, 1.0);
     // Light from beyond the Moon's shadow keeps the air inside it from going black.
     let sun = max(eclipse_at(sight.normal, 0.0), select(0.0, 2e-4, ATMOSPHERE));
     let veil = veil_at(sight);
-    var light = shade_ground(sight, veil.ground, sun) * sight.ground;
+    // Past the limb, the ground only lights the air, and does so from far around.
+    let spot = spot_at(sight.normal, max(sight.footprint, select(0.0, square(400.0 / RADIUS), (VIEW == GLOBE) & (sight.ground == 0.0))));
+    let ground = ground_at(spot);
+    var cover = 0.0;
+    if CLOUDS {
+        cover = cloud_cover(spot, to_clouds(-sight.direction, sight.cos_view) * sight.ground);
+    }
+    var light = shade_ground(sight, spot, ground, cover, veil.ground, sun) * sight.ground;
     if ATMOSPHERE {
-        light += veil.space * u.sun_color * sun;
+        light += veil.space * lit_from_below(sight, mix(ground.albedo, vec3f(CLOUD_ALBEDO), cover)) * u.sun_color * sun;
     }
     return develop(with_heavens(sight, light, seen_of_space(sight)) * sight.inside, pixel);
 }

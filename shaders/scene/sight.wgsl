@@ -62,7 +62,8 @@ fn sight_at(pixel: vec2f, sharpness: f32) -> Sight {
     let inside = saturate(point.w * sharpness + 0.5 + f32(PROJECTION == PERSPECTIVE));
     if VIEW == MAP {
         // Each point is seen from straight above.
-        return Sight(-vector, vector, 1.0, 0.0, 1.0, inside, -u.unit_per_pixel.x * u.unit_per_pixel.y, 0.0, vec2f(0.0), 0.0, 0.0);
+        let footprint = -u.unit_per_pixel.x * u.unit_per_pixel.y / select(1.0, max(point.x, 0.02), PROJECTION == ORTHOGRAPHIC);
+        return Sight(-vector, vector, 1.0, 0.0, 1.0, inside, footprint, 0.0, vec2f(0.0), 0.0, 0.0);
     }
     let angle = select(1.0, point.x, PROJECTION == PERSPECTIVE) / u.scale.y;
     let cos_view = -dot(vector, u.zenith);

@@ -43,9 +43,29 @@ impl Image {
         self.halved_by(&SRGB)
     }
 
-    /// As [`halved`](Self::halved), for masks and heights: the bytes are averaged as they are.
-    pub fn halved_data(&self) -> Self {
-        self.halved_by(&STRAIGHT)
+    /// This image and each mip level below it, whose odd sides are rounded down as a texture's are. `is_data` is for
+    /// masks and heights.
+    pub(super) fn with_mip_levels(self, is_data: bool) -> Vec<Self> {
+        let curve: &Curve = if is_data { &STRAIGHT } else { &SRGB };
+        let is_even = self.width.is_multiple_of(2) && self.height.is_multiple_of(2);
+        // Levels are made from unrounded parents, but a large map's first is most of the work and has a quicker way.
+        let half = (is_even && self.width > 2048).then(|| self.halved_by(curve));
+        let mut levels: Vec<Self> = [self].into_iter().chain(half).collect();
+        let last = &levels[levels.len() - 1];
+        let (mut size, channels) = ([last.width, last.height].map(|side| side as usize), last.channels);
+        let mut light = Vec::new();
+        while size != [1, 1] {
+            light = match &levels[..] {
+                [.., last] if light.is_empty() => {
+                    next_level(&last.data, size, channels, |byte| curve.linear[usize::from(byte)])
+                }
+                _ => next_level(&light, size, channels, |light| light),
+            };
+            size = size.map(|side| (side / 2).max(1));
+            let data = light.iter().map(|&light| curve.byte[usize::from(light) & ONE]).collect();
+            levels.push(Self { width: size[0] as u32, height: size[1] as u32, channels, data });
+        }
+        levels
     }
 
     fn halved_by(&self, curve: &'static Curve) -> Self {
@@ -137,6 +157,50 @@ fn mean_of_overlaps<const N: usize>(curve: &Curve, rows: [(&[u8], f32); 3], colu
         let [(left, a), (middle, b), (right, c)] = overlaps(x, columns.len()).map(|(x, share)| (&columns[x], share));
         for i in 0..N {
             pixel[i] = curve.byte[((a * left[i] + b * middle[i] + c * right[i] + 0.5) as u32 as usize).min(ONE)];
+        }
+    }
+}
+
+/// Half the size, rounded down, in fixed point.
+fn next_level<T: Copy + Sync>(
+    old: &[T],
+    [width, height]: [usize; 2],
+    channels: usize,
+    light: impl Fn(T) -> u16 + Sync,
+) -> Vec<u16> {
+    // The three old pixels that a new one may overlap, with their shares of it.
+    let taps = |index: usize, length: usize| {
+        let shares =
+            if length % 2 == 1 { [length / 2 - index, length / 2, index + 1] } else { [length / 2, length / 2, 0] };
+        [0, 1, 2].map(|tap| ((2 * index + tap).min(length - 1), shares[tap] as f32 / length as f32))
+    };
+    let columns: Vec<_> = (0..(width / 2).max(1)).map(|x| taps(x, width)).collect();
+    let stride = columns.len() * channels;
+    let mut new = vec![0; stride * (height / 2).max(1)];
+    let rows = new.par_chunks_mut(stride).enumerate().with_min_len(BYTES_PER_TASK.div_ceil(stride));
+    rows.for_each_init(Vec::new, |sums: &mut Vec<f32>, (y, row)| {
+        let [(above, a), (middle, b), (below, c)] =
+            taps(y, height).map(|(y, share)| (&old[y * width * channels..][..width * channels], share));
+        let weigh = |value: &T, share: f32| share * f32::from(light(*value));
+        sums.clear();
+        sums.extend(above.iter().zip(middle).zip(below).map(|((x, y), z)| weigh(x, a) + weigh(y, b) + weigh(z, c)));
+        for (pixel, taps) in row.chunks_exact_mut(channels).zip(&columns) {
+            for (channel, value) in pixel.iter_mut().enumerate() {
+                *value = (taps.iter().map(|(x, share)| share * sums[x * channels + channel]).sum::<f32>() + 0.5) as u16;
+            }
+        }
+    });
+    new
+}
+
+#[test]
+fn mip_levels_round_down_and_keep_the_mean_of_the_light_or_of_the_data() {
+    for (width, height, count) in [(8, 4, 4), (21, 10, 5), (1, 6, 3)] {
+        let data = (0..width * height).map(|at| if at < width * height / 2 { 255 } else { 0 }).collect();
+        let halves = Image { width, height, channels: 1, data };
+        for (is_data, mean) in [(false, 187..=188), (true, 127..=128)] {
+            let levels = halves.clone().with_mip_levels(is_data);
+            assert!(levels.len() == count && mean.contains(&levels[count - 1].data[0]), "{width}x{height}");
         }
     }
 }

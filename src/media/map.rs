@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use std::{
     fs::File,
     io::Read,
-    iter,
     path::{Path, PathBuf},
 };
 
@@ -82,10 +81,7 @@ impl Mipmap {
             }
         };
         let top = if top.channels == 1 && kind != MapKind::Day { top } else { rgba(top) };
-        let halve = if matches!(kind, MapKind::Terrain | MapKind::Clouds) { Image::halved_data } else { Image::halved };
-        // A texture's next level rounds odd sides down, where `halved` rounds them up.
-        let next = |image: &Image| (image.width.max(image.height) > 1).then(|| shrunk(halve(image), image));
-        Ok(Self(iter::successors(Some(top), next).collect()))
+        Ok(Self(top.with_mip_levels(matches!(kind, MapKind::Terrain | MapKind::Clouds))))
     }
 }
 
@@ -136,31 +132,4 @@ fn rgba(image: Image) -> Image {
     let image = image.rgb();
     let data: Vec<[u8; 4]> = image.data.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]).collect();
     Image { channels: 4, data: data.into_flattened(), ..*image }
-}
-
-/// `half` with each side exactly half of `whole`'s, rounded down, by interpolating across the one pixel too many.
-fn shrunk(half: Image, whole: &Image) -> Image {
-    let (width, height) = ((whole.width / 2).max(1), (whole.height / 2).max(1));
-    let weight = |index: usize, count: u32| ((2 * index + 1) * 128 / count as usize) as u16;
-    let mix = |a: u8, b: u8, weight: u16| ((u16::from(a) * (256 - weight) + u16::from(b) * weight + 128) >> 8) as u8;
-    let mut image = half;
-    let (stride, channels) = (image.stride(), image.channels);
-    if height < image.height {
-        let rows = image.data.chunks(stride).zip(image.data.chunks(stride).skip(1)).enumerate();
-        let mut data = Vec::with_capacity(image.data.len());
-        rows.for_each(|(y, (a, b))| {
-            let weight = weight(y, height);
-            data.extend(a.iter().zip(b).map(|(a, b)| mix(*a, *b, weight)));
-        });
-        image.data = data;
-    }
-    if width < image.width {
-        let weights: Vec<u16> = (0..stride - channels).map(|byte| weight(byte / channels, width)).collect();
-        let mut data = Vec::with_capacity(image.data.len());
-        for row in image.data.chunks(stride) {
-            data.extend(row.iter().zip(&row[channels..]).zip(&weights).map(|((a, b), weight)| mix(*a, *b, *weight)));
-        }
-        image.data = data;
-    }
-    Image { width, height, ..image }
 }

@@ -7,7 +7,7 @@ use crate::{
     scene::Size,
 };
 use std::f32::consts::TAU;
-use wgpu::{BindingResource, BindingType, TextureFormat, TextureUsages};
+use wgpu::{AddressMode, BindingResource, BindingType, TextureFormat, TextureUsages};
 
 /// Uploads go in pieces of about this many bytes, which reuse one small staging buffer.
 const UPLOAD_BYTES: usize = 2 << 20;
@@ -53,18 +53,22 @@ pub(super) struct Bindings {
     /// In the order of [`MapKind`].
     maps: [Option<wgpu::TextureView>; 5],
     /// In the order of [`Table::ALL`].
-    pub tables: [Option<wgpu::TextureView>; 3],
+    pub tables: [Option<wgpu::TextureView>; 4],
 }
 
 impl Bindings {
     pub fn new(gpu: &Gpu) -> Self {
         let mut types = vec![buffer_type(wgpu::BufferBindingType::Uniform)];
-        types.extend([BindingType::Sampler(wgpu::SamplerBindingType::Filtering); 2].into_iter().chain([TEXTURE; 8]));
-        let sampler = |address_mode_u, mipmap_filter| {
-            let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
-            let descriptor =
-                wgpu::SamplerDescriptor { address_mode_u, mag_filter, min_filter, mipmap_filter, ..Default::default() };
-            gpu.device.create_sampler(&descriptor)
+        types.extend([BindingType::Sampler(wgpu::SamplerBindingType::Filtering); 2].into_iter().chain([TEXTURE; 9]));
+        let sampler = |[address_mode_u, address_mode_v]: [AddressMode; 2], mipmap_filter| {
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u,
+                address_mode_v,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter,
+                ..Default::default()
+            })
         };
         // Blending two levels doubles the cost of a sample in software.
         let between_levels =
@@ -76,8 +80,9 @@ impl Bindings {
             uniforms: gpu
                 .buffer(size_of::<Uniforms>() as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST),
             samplers: [
-                sampler(wgpu::AddressMode::Repeat, between_levels),
-                sampler(wgpu::AddressMode::ClampToEdge, wgpu::MipmapFilterMode::Nearest),
+                // At a pole, mirroring is the same as clamping, but makes lavapipe filter in floats and not in 8 bits.
+                sampler([AddressMode::Repeat, AddressMode::MirrorRepeat], between_levels),
+                sampler([AddressMode::ClampToEdge; 2], wgpu::MipmapFilterMode::Nearest),
             ],
             blank: blank.create_view(&Default::default()),
             maps: Default::default(),

@@ -3,7 +3,10 @@
 use super::stopwatch::Stopwatch;
 use crate::{Error, Result};
 use pollster::block_on;
-use std::sync::{Arc, OnceLock};
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 use wgpu::{Backends, DeviceType};
 use winit::window::Window;
 
@@ -20,6 +23,7 @@ pub struct Gpu {
     /// Its queue.
     pub queue: wgpu::Queue,
     failure: Arc<OnceLock<String>>,
+    loss: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
@@ -62,8 +66,8 @@ impl Gpu {
         .map_err(|cause| Error::System(format!("cannot open {}: {cause}", describe(&adapter))))?;
 
         // Only the first failure is kept: the rest follow from it.
-        let failure = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        let (failure, loss) = (Arc::new(OnceLock::new()), Arc::new(OnceLock::new()));
+        let (on_error, on_loss) = (failure.clone(), loss.clone());
         device.on_uncaptured_error(Arc::new(move |error| {
             on_error.get_or_init(|| match error {
                 wgpu::Error::OutOfMemory { .. } => "the adapter is out of memory; try a smaller --size or map".into(),
@@ -73,7 +77,7 @@ impl Gpu {
         device.set_device_lost_callback(move |_, cause| {
             on_loss.get_or_init(|| format!("the graphics device was lost; try again, or another --adapter\n{cause}"));
         });
-        Ok(Self { adapter, device, queue, failure })
+        Ok(Self { adapter, device, queue, failure, loss })
     }
 
     /// The adapter's name, back end and driver.
@@ -93,7 +97,14 @@ impl Gpu {
 
     /// Fails if the device has: it was lost, ran out of memory or refused some work.
     pub fn check(&self) -> Result<()> {
-        self.failure.get().map_or(Ok(()), |message| Err(Error::System(message.trim_end().into())))
+        if self.failure.get().is_none() && self.loss.get().is_none() {
+            return Ok(());
+        }
+        // A loss is reported only at the next poll, after the errors that it causes.
+        let _ =
+            self.device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(Duration::from_secs(1)) });
+        let message = self.loss.get().or(self.failure.get());
+        Err(Error::System(message.map_or("", |message| message.trim_end()).into()))
     }
 
     /// Waits for a submission, or for all of them.

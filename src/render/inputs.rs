@@ -38,6 +38,8 @@ impl Request {
             };
             let (first, second) = month_blend(name, frame.time);
             let cloud_threshold = if kind == MapKind::Clouds { scene.cloud_threshold as u8 } else { 0 };
+            // Reducing a small map as it is read would save little, and round it once more.
+            let width = width.max(1350);
             Self(Wanted::Map { kind, source: MapSource::Files { first, second, cloud_threshold }, width })
         };
         let width = map_width(frame);

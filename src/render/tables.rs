@@ -19,8 +19,12 @@ macro_rules! table {
 }
 
 impl Table {
-    pub const ALL: [Self; 3] =
-        [table!("depth", 128, 64), table!("skylight", 64, 24 * 6 * 3), table!("daylight", 4096, 4)];
+    pub const ALL: [Self; 4] = [
+        table!("depth", 128, 64),
+        table!("skylight", 64, 24 * 6 * 3),
+        table!("daylight", 4096, 4),
+        table!("aureole", 16, 12 * 24),
+    ];
 
     pub fn upload(&self, gpu: &Gpu) -> wgpu::TextureView {
         let texture = texture(gpu, self.size, 1, wgpu::TextureFormat::Rgba16Float, wgpu::TextureUsages::COPY_DST);

@@ -42,7 +42,7 @@ fn the_embedded_tables_are_what_the_compute_shaders_build() {
     let mut renderer = Renderer::new(&gpu);
     let (heavens, tile) = (Heavens::new(&frame), Tile::whole(frame.scene.size));
     renderer.bindings.write(&Uniforms::new(&frame, &heavens, renderer.air, tile, &Region::new(&frame, &heavens, tile)));
-    for (index, (name, table)) in ["depth", "skylight", "daylight"].into_iter().zip(Table::ALL).enumerate() {
+    for (index, (name, table)) in ["depth", "skylight", "daylight", "aureole"].into_iter().zip(Table::ALL).enumerate() {
         // One invocation writes all six of a point's moments.
         let (rounds, rows) =
             if name == "skylight" { (ORDERS_OF_SCATTERING, table.size.height / 6) } else { (1, table.size.height) };

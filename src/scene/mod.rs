@@ -127,6 +127,7 @@ impl Scene {
     /// This scene with its time made an instant, and `sun-hour` turned into `region-offset` at that instant.
     pub fn resolve(&self, now: DateTime<Utc>) -> Result<Self> {
         let time = self.time.instant().map_or_else(|| self.time.resolve(now, self.zone()), Ok)?;
+        crate::world::check_year(time).map_err(|cause| crate::error::invalid!("time: {cause}"))?;
         Ok(self.starting_at(time))
     }
 

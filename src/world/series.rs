@@ -56,7 +56,7 @@ impl Series {
     pub fn by_count(from: DateTime<Utc>, to: DateTime<Utc>, count: usize) -> Result<Self> {
         check_range(from, to)?;
         if count == 0 {
-            return Err(invalid!("the count is 0; it must be at least 1"));
+            return Err(invalid!("the range is divided into 0 frames; give at least 1"));
         }
         let nanos = i128::from((to - from).num_seconds()) * 1_000_000_000 + i128::from((to - from).subsec_nanos());
         Ok(Self { from, spacing: Spacing::ShareOf { nanos }, len: count })
