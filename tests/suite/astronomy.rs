@@ -6,9 +6,11 @@ use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 use daylit::world::*;
 use glam::DVec3;
 
+use crate::support::at_most;
+
 type Row = HashMap<String, String>;
 
-fn table(name: &str) -> Vec<Row> {
+pub fn table(name: &str) -> Vec<Row> {
     let path = format!("{}/tests/data/astronomy/{name}.csv", env!("CARGO_MANIFEST_DIR"));
     csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
 }
@@ -17,7 +19,7 @@ fn number(row: &Row, column: &str) -> f64 {
     row[column].parse().unwrap()
 }
 
-fn point(row: &Row, prefix: &str) -> LatLon {
+pub fn point(row: &Row, prefix: &str) -> LatLon {
     LatLon::new(number(row, &format!("{prefix}lat")), number(row, &format!("{prefix}lon"))).unwrap()
 }
 
@@ -27,13 +29,6 @@ pub fn utc(text: &str) -> DateTime<Utc> {
 
 fn degrees_apart(a: DVec3, b: DVec3) -> f64 {
     a.cross(b).length().atan2(a.dot(b)).to_degrees()
-}
-
-#[track_caller]
-fn at_most(limit: f64, what: &str, errors: impl IntoIterator<Item = f64>) {
-    let worst = errors.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap();
-    println!("{what}: {worst:.2e}");
-    assert!(worst <= limit, "{what}: {worst} is over {limit}");
 }
 
 #[test]

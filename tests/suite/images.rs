@@ -91,14 +91,13 @@ fn an_oversized_map_is_refused_from_its_header() {
 }
 
 #[test]
-fn halving_averages_light_or_data() {
+fn halving_averages_light() {
     let checks = picture(2, 2, 1, |x, y, _| if x == y { 255 } else { 0 });
     assert_eq!(checks.halved().data, [188]);
-    assert_eq!(checks.halved_data().data, [128]);
     for size in [2, 3] {
         for value in 0..=255 {
             let flat = picture(size, size, 3, |_, _, _| value);
-            assert!(flat.halved().data.iter().chain(&flat.halved_data().data).all(|&byte| byte == value), "{value}");
+            assert!(flat.halved().data.iter().all(|&byte| byte == value), "{value}");
         }
     }
 }

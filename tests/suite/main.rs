@@ -1,16 +1,32 @@
 //! daylit as its users meet it: the program, and the library's public API.
 
 mod astronomy;
+mod captures;
 mod compare;
 #[cfg(target_os = "linux")]
 mod desktop;
+#[cfg(target_os = "linux")]
+mod drivers;
 mod games;
 mod images;
+#[cfg(target_os = "linux")]
+mod install;
+mod lambert;
+#[cfg(target_os = "linux")]
+mod limits;
+#[cfg(target_os = "linux")]
+mod manual;
+mod maps;
 mod markers;
+mod natural;
 mod numbers;
 mod overlays;
+mod projections;
+mod properties;
 mod scenes;
+mod sky;
 mod spellings;
+mod studio;
 mod support;
 #[cfg(target_os = "linux")]
 mod timelapse;

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, dvec2};
 
-use crate::{markers::spellings, support::Folder};
+use crate::{markers::spellings, studio::unit, support::Folder};
 
 const DARK: &str = "--look lambert --exposure -16 --time 2024-06-21T12:00Z";
 /// Two pixels to a degree.
@@ -14,8 +14,7 @@ struct Marks(Vec<(DVec2, [u8; 3])>);
 impl Marks {
     #[track_caller]
     fn of(folder: &Folder, options: &str) -> Self {
-        folder.ok(&format!("render {DARK} {options} -o marks.png"));
-        let image = daylit::media::decode(&std::fs::read(folder.path("marks.png")).unwrap(), "marks").unwrap();
+        let image = folder.render(&format!("{DARK} {options}"));
         let center = |at: u32| dvec2((at % image.width).into(), (at / image.width).into()) + 0.5;
         let pixels = (0..).zip(image.data.chunks(image.channels)).map(|(at, p)| (center(at), [p[0], p[1], p[2]]));
         Self(pixels.filter(|(_, color)| color.iter().any(|&channel| channel > 24)).collect())
@@ -47,11 +46,6 @@ impl Marks {
 
 fn on_map(lat: f64, lon: f64) -> DVec2 {
     dvec2(180.0 + lon, 90.0 - lat) * 2.0
-}
-
-fn unit(lat: f64, lon: f64) -> DVec3 {
-    let (lat, lon) = (lat.to_radians(), lon.to_radians());
-    DVec3::new(lat.cos() * lon.cos(), lat.cos() * lon.sin(), lat.sin())
 }
 
 fn under(map_pixel: DVec2) -> DVec3 {
@@ -251,7 +245,7 @@ fn an_image_is_centred_on_its_spot_without_its_transparent_colour_and_is_part_of
     let marks = Marks::of(&folder, &format!("{MAP} --markers set/markers"));
     assert_eq!(marks.0, [98.5, 99.5, 100.5, 101.5].map(|x| (dvec2(x, 339.5), [10, 200, 30])));
 
-    std::fs::rename(folder.path("marks.png"), folder.path("set/capture.png")).unwrap();
+    std::fs::rename(folder.path("rendered.png"), folder.path("set/capture.png")).unwrap();
     folder.ok("render --scene set/capture.png -o again.png");
     std::fs::rename(folder.path("again.png"), folder.path("set/pin.png")).unwrap();
     folder.refuses("render --scene set/capture.png -o again.png", "or its images have changed since the capture");

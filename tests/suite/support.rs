@@ -1,5 +1,10 @@
-//! Running the program in a scratch folder.
+//! Running the program in a scratch folder, and judging results.
 
+use daylit::media::{Image, decode};
+use proptest::{
+    strategy::Strategy,
+    test_runner::{Config, RngSeed, TestRunner},
+};
 use std::{
     fs,
     path::PathBuf,
@@ -49,15 +54,65 @@ impl Folder {
         String::from_utf8_lossy(&stdout).into_owned()
     }
 
+    pub fn image(&self, name: &str) -> Image {
+        decode(&fs::read(self.path(name)).unwrap(), name).unwrap()
+    }
+
+    /// What `render` draws with these options.
+    #[track_caller]
+    pub fn render(&self, options: &str) -> Image {
+        self.ok(&format!("render {options} -o rendered.png"));
+        self.image("rendered.png")
+    }
+
     /// A run that must exit with status 2 and a message that holds `cause`.
     #[track_caller]
     pub fn refuses(&self, arguments: &str, cause: &str) {
-        let output = self.run(arguments);
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            output.status.code() == Some(2) && message.contains(cause),
-            "{arguments}: {}: {message}",
-            output.status
-        );
+        is_refused(&mut self.command(arguments), cause);
     }
+
+    /// A shell script, with the program on its path, this folder for its home, and no display.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Command {
+        let programs = std::path::Path::new(env!("CARGO_BIN_EXE_daylit")).parent().unwrap();
+        let mut command = Command::new("bash");
+        command.args(["-eo", "pipefail", "-c", script]).current_dir(self.0.path()).env("HOME", self.0.path());
+        command.env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("XDG_DATA_HOME");
+        command
+    }
+}
+
+/// The command must exit with status 2 and a message that holds `cause`, which is returned.
+#[track_caller]
+pub fn is_refused(command: &mut Command, cause: &str) -> String {
+    let Output { status, stderr, .. } = command.output().unwrap();
+    let message = String::from_utf8_lossy(&stderr).into_owned();
+    assert!(status.code() == Some(2) && message.contains(cause), "{command:?}: {status}: {message}");
+    message
+}
+
+/// Prints the worst error, which must be within the limit.
+#[track_caller]
+pub fn at_most(limit: f64, what: &str, errors: impl IntoIterator<Item = f64>) {
+    let worst = errors.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap();
+    println!("{what}: {worst:.2e}");
+    assert!(worst <= limit, "{what}: {worst} is over {limit}");
+}
+
+/// Runs a test on so many values, the same ones every time.
+pub fn for_any<S: Strategy>(cases: u32, values: S, test: impl FnMut(S::Value)) {
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Config::default()
+    };
+    let test = std::cell::RefCell::new(test);
+    let run = |value| {
+        test.borrow_mut()(value);
+        Ok(())
+    };
+    TestRunner::new(config).run(&values, run).unwrap();
 }

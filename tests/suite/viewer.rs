@@ -254,7 +254,7 @@ fn a_map_that_breaks_leaves_the_last_good_picture() {
     folder.write("08.png", "not a picture");
     let arguments = "--time 2024-06-30 --size 640x360 --view map --look lambert --ambient 1 --day-map {month}.png";
     let mut viewer = Viewer::open_with(folder, arguments, |_, _| ());
-    let good = viewer.render(arguments);
+    let good = viewer.render(&arguments.replace("06-30", "07-30").replace("{month}", "07"));
     viewer.send("key Prior");
     let has_error = |y| viewer.desktop.row(y, 640).as_chunks().0.contains(&[0xff, 0x8a, 0x7a]);
     wait_for("the error", || (250..330).any(has_error).then_some(()));

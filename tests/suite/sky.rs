@@ -1,0 +1,100 @@
+//! The sky from the ground.
+
+use crate::{
+    studio::{Studio, frame},
+    support::{Folder, at_most},
+};
+use glam::{DVec2, dvec2};
+
+const OSLO: &str = "view = 'sky'; place = '59.91,10.75'";
+const NOON: &str = "time = '2024-03-20T11:24Z'";
+const SUNSET: &str = "time = '2024-03-20T17:20Z'";
+const CIVIL_DUSK: &str = "time = '2024-03-20T18:12Z'";
+const NIGHT: &str = "time = '2024-01-11T23:00Z'";
+
+#[test]
+fn real_time_is_near_the_path_tracer_at_noon_sunset_and_civil_dusk() {
+    let mut studio = Studio::new();
+    for time in [NOON, SUNSET, CIVIL_DUSK] {
+        let [reference, compute] = studio.flip_between_pipelines(&format!("{OSLO}; {time}"));
+        at_most(0.05, &format!("{time}, FLIP from the path tracer"), [reference]);
+        at_most(0.01, &format!("{time}, FLIP from compute"), [compute]);
+    }
+}
+
+#[test]
+fn the_suns_disc_is_where_the_sun_command_says_under_every_model_and_projection() {
+    let (mut studio, folder) = (Studio::new(), Folder::new());
+    for (model, time) in [("precise", "09:00"), ("precise", "16:55"), ("simple", "14:00"), ("region", "12:30")] {
+        let options = format!("--place 59.91,10.75 --time 2024-03-20T{time}Z --sun-model {model}");
+        let row: serde_json::Value = folder.ok(&format!("sun {options} --format json")).parse().unwrap();
+        let [azimuth, elevation] = ["azimuth", "apparent_elevation"].map(|field| row[field].as_f64().unwrap());
+        let mut disc = |keys: &str| {
+            let scene = format!("{OSLO}; time = '2024-03-20T{time}Z'; sun-model = '{model}'; {keys}");
+            studio.light(&frame(&scene)).centroid(|_, light| f64::from(light.x > 50.0))
+        };
+        let close = disc(&format!("size = '200x200'; fov = 2; heading = '{azimuth},{elevation}'"));
+        at_most(0.005, "degrees from the middle", [close.distance(DVec2::splat(100.0)) / 100.0]);
+        let all_round = disc("size = '1440x720'; projection = 'equirectangular'");
+        let overhead = disc("size = '1000x1000'; projection = 'fisheye'");
+        // North is in the middle of the one. The other looks up, so north is at the top and east on the left.
+        let (sin, cos) = azimuth.to_radians().sin_cos();
+        let misses = [
+            all_round.distance(dvec2((azimuth + 180.0) % 360.0, 90.0 - elevation) * 4.0),
+            overhead.distance(500.0 - dvec2(sin, cos) * 490.0 * (1.0 - elevation / 90.0)),
+        ];
+        at_most(1.0, "pixels from its place", misses);
+    }
+}
+
+#[test]
+fn noon_is_blue_sunset_is_red_and_night_is_dark_with_stars_under_both_looks() {
+    let mut studio = Studio::new();
+    for look in ["natural", "lambert"] {
+        let mut sky = |keys: &str| studio.shown(&format!("{OSLO}; look = '{look}'; size = '320x320'; {keys}"));
+        let noon = sky(&format!("{NOON}; heading = '0,35'")).mean(|_| true);
+        assert!(noon.z > 1.4 * noon.x && noon.z > 120.0, "{noon}");
+        let sunset = sky(&format!("{SUNSET}; heading = '264,2'; fov = 3")).mean(|_| true);
+        assert!(sunset.x > 1.4 * sunset.z && sunset.x > 150.0, "{sunset}");
+        let night = sky(&format!("{NIGHT}; heading = '180,40'"));
+        assert!(night.mean(|_| true).max_element() < 25.0 && night.colors().filter(|star| star.y > 80.0).count() > 30);
+        // Polaris is 0.7° from the pole, which is as high as the latitude.
+        let polaris = sky(&format!("{NIGHT}; heading = '0,59.91'; fov = 8")).brightest();
+        at_most(0.1, "Polaris", [polaris.distance(DVec2::splat(160.0)) / 40.0 - 0.63]);
+    }
+}
+
+#[test]
+fn the_moon_has_its_size_and_phase_and_reddens_in_the_earths_shadow() {
+    let (mut studio, folder) = (Studio::new(), Folder::new());
+    let mut moon = |time: &str| {
+        let row: serde_json::Value = folder.ok(&format!("sun --time {time} --format json")).parse().unwrap();
+        let [lat, lon, km, lit] =
+            ["sublunar_lat", "sublunar_lon", "moon_km", "moon_lit"].map(|key| row[key].as_f64().unwrap());
+        let keys = format!(
+            "view = 'sky'; time = '{time}'; place = '{lat},{lon}'; heading = '0,90'; fov = 1; size = '200x200'"
+        );
+        let radius = 200.0 * (1737.4 / (km - 6371.0)).to_degrees();
+        (
+            studio.light(&frame(&format!("{keys}; hide = 'atmosphere,stars'"))),
+            lit * std::f64::consts::PI * radius * radius,
+        )
+    };
+    for time in ["2024-01-15T12:00Z", "2024-01-18T04:00Z", "2024-01-25T18:00Z"] {
+        let (light, lit_area) = moon(time);
+        at_most(0.05, time, [light.colors().filter(|light| light.y > 0.008).count() as f64 / lit_area - 1.0]);
+    }
+    let [full, eclipsed] = ["2024-01-25T18:00Z", "2025-03-14T06:59Z"].map(|time| moon(time).0.mean(|_| true));
+    assert!(eclipsed.x > 5.0 * eclipsed.z && eclipsed.y < 0.1 * full.y, "{full} {eclipsed}");
+}
+
+#[test]
+fn twilight_has_no_bands() {
+    let keys = format!("{OSLO}; {CIVIL_DUSK}; heading = '280,30'; fov = 4; size = '128x512'; hide = 'stars'");
+    let picture = Studio::new().shown(&keys);
+    let rows: Vec<f64> =
+        picture.0.chunks(128).map(|row| row.iter().map(|(_, shown)| shown.z).sum::<f64>() / 128.0).collect();
+    assert!(rows[511] - rows[0] > 5.0, "there is a gradient");
+    // The edge of a band would be a whole step between one row and the next.
+    at_most(0.35, "steps between rows", rows.windows(2).map(|pair| pair[1] - pair[0]));
+}
