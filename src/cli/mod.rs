@@ -84,7 +84,7 @@ pub fn run() -> ExitCode {
 fn dispatch(cli: Cli) -> Result<ExitCode> {
     let Some(command) = cli.command else { return cli.view.run().map(|()| ExitCode::SUCCESS) };
     if matches!(command, Command::Render(_) | Command::Timelapse(_) | Command::Compare(_)) {
-        process::use_huge_pages();
+        process::reuse_memory();
     }
     match command {
         Command::Compare(args) => return args.run(),

@@ -8,24 +8,17 @@ pub(super) fn quiet_drivers() {
     }
 }
 
-/// Puts the first 512 MB of the heap on huge pages, for a command that draws and then ends.
+/// Keeps freed memory for reuse, in a command that draws and then ends.
 ///
-/// A third of the time for one picture is otherwise spent on page faults. It is done in `malloc`, and not by a Rust
-/// allocator, because a software driver's textures come from there too. Memory that is never touched costs nothing.
-pub(super) fn use_huge_pages() {
+/// Each fresh page costs a fault, and those are a quarter of the time for one picture. It is done in `malloc`, and not
+/// by a Rust allocator, because a software driver's textures come from there too. Huge pages would save more on most
+/// machines, but double the time in a virtual one that returns free memory to its host.
+pub(super) fn reuse_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: these calls only tune the allocator, and advise the kernel about pages inside a block that we own.
+    // SAFETY: these calls only tune the allocator.
     unsafe {
-        const BYTES: usize = 512 << 20;
-        const HUGE_PAGE: usize = 2 << 20;
         libc::mallopt(libc::M_ARENA_MAX, 1);
         libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX);
         libc::mallopt(libc::M_MMAP_MAX, 0);
-        let block = libc::malloc(BYTES);
-        if !block.is_null() {
-            libc::madvise(block.byte_add(block.align_offset(HUGE_PAGE)), BYTES - HUGE_PAGE, libc::MADV_HUGEPAGE);
-            libc::free(block);
-        }
-        libc::mallopt(libc::M_MMAP_MAX, 65_536);
     }
 }

@@ -44,7 +44,7 @@ impl Image {
     }
 
     /// This image and each mip level below it, whose odd sides are rounded down as a texture's are. `is_data` is for
-    /// masks and heights.
+    /// masks and heights. It has one channel or four.
     pub(super) fn with_mip_levels(self, is_data: bool) -> Vec<Self> {
         let curve: &Curve = if is_data { &STRAIGHT } else { &SRGB };
         let is_even = self.width.is_multiple_of(2) && self.height.is_multiple_of(2);
@@ -184,13 +184,18 @@ fn next_level<T: Copy + Sync>(
         let weigh = |value: &T, share: f32| share * f32::from(light(*value));
         sums.clear();
         sums.extend(above.iter().zip(middle).zip(below).map(|((x, y), z)| weigh(x, a) + weigh(y, b) + weigh(z, c)));
-        for (pixel, taps) in row.chunks_exact_mut(channels).zip(&columns) {
-            for (channel, value) in pixel.iter_mut().enumerate() {
-                *value = (taps.iter().map(|(x, share)| share * sums[x * channels + channel]).sum::<f32>() + 0.5) as u16;
-            }
-        }
+        if channels == 1 { sum_across::<1>(sums, &columns, row) } else { sum_across::<4>(sums, &columns, row) }
     });
     new
+}
+
+fn sum_across<const N: usize>(old: &[f32], columns: &[[(usize, f32); 3]], new: &mut [u16]) {
+    let old = old.as_chunks::<N>().0;
+    for (pixel, taps) in new.as_chunks_mut::<N>().0.iter_mut().zip(columns) {
+        let [(left, a), (middle, b), (right, c)] = taps.map(|(x, share)| (old[x], share));
+        // Adding 2^23 leaves the rounded value in the low bits, far sooner than a cast that checks its range.
+        *pixel = std::array::from_fn(|i| (a * left[i] + b * middle[i] + c * right[i] + 8_388_608.0).to_bits() as u16);
+    }
 }
 
 #[test]

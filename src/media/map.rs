@@ -1,6 +1,10 @@
 //! Equirectangular maps, loaded at the width that a frame needs and with their mip levels.
 
-use super::{Image, decode::is_image, decode_map, dimensions};
+use super::{
+    Image,
+    decode::{decode_texture, is_image},
+    dimensions,
+};
 use crate::{Error, Result, error::invalid};
 use rayon::prelude::*;
 use std::{
@@ -68,7 +72,7 @@ impl Mipmap {
                 let files = kind.built_in();
                 let (served, bytes) =
                     files.iter().find(|(served, _)| *served >= width).unwrap_or(&files[files.len() - 1]);
-                decode_map(bytes, "a built-in map", halvings(*served, width))?
+                decode_texture(bytes, "a built-in map", halvings(*served, width))?
             }
             MapSource::Files { first, second, cloud_threshold } => {
                 let mut image = read(first, width)?;
@@ -80,7 +84,7 @@ impl Mipmap {
                 if kind == MapKind::Clouds { cloud_cover(&image, *cloud_threshold) } else { image }
             }
         };
-        let top = if top.channels == 1 && kind != MapKind::Day { top } else { rgba(top) };
+        let top = if top.channels == 4 || (top.channels == 1 && kind != MapKind::Day) { top } else { rgba(top) };
         Ok(Self(top.with_mip_levels(matches!(kind, MapKind::Terrain | MapKind::Clouds))))
     }
 }
@@ -100,7 +104,7 @@ fn read(path: &Path, width: u32) -> Result<Image> {
         file.read_to_end(&mut bytes).map_err(failed())?;
     }
     let (full_width, _) = dimensions(&bytes, &name)?;
-    decode_map(&bytes, &name, halvings(full_width, width))
+    decode_texture(&bytes, &name, halvings(full_width, width))
 }
 
 fn blend(first: Image, second: &Image, weight: u8) -> Option<Image> {
@@ -123,7 +127,7 @@ fn cloud_cover(image: &Image, threshold: u8) -> Image {
     let clear = u32::from(threshold);
     let cover: [u8; 256] =
         std::array::from_fn(|grey| ((grey as u32).saturating_sub(clear) * 255 / (255 - clear).max(1)) as u8);
-    let grey = |pixel: &[u8]| pixel.iter().map(|&byte| usize::from(byte)).sum::<usize>() / pixel.len();
+    let grey = |pixel: &[u8]| pixel.iter().take(3).map(|&byte| usize::from(byte)).sum::<usize>() / pixel.len().min(3);
     let data = image.data.par_chunks_exact(image.channels).map(|pixel| cover[grey(pixel)]).collect();
     Image { channels: 1, data, ..*image }
 }

@@ -8,6 +8,7 @@ use glam::{DMat3, DVec2, DVec3, FloatExt, dvec2};
 
 /// The halo's reach, in radii of the Sun, as `glare` in `heavens.wgsl` draws it.
 const GLARE_RADII: f64 = 24.0;
+const MOON_RADII: f64 = 1.5;
 /// Stops of exposure by the Sun's elevation. They follow about two thirds of the sky's fading, so dusk looks like dusk.
 const ADAPTATION: [(f64, f64); 9] = [
     (-18.0, 17.0),
@@ -28,6 +29,13 @@ pub(super) struct Disc {
     pub sine_radius: f64,
     /// Its height over its width.
     pub flattening: f64,
+}
+
+impl Disc {
+    /// The angle of so many of its radii.
+    fn angle(self, radii: f64) -> f64 {
+        (radii * self.sine_radius).min(1.0).asin()
+    }
 }
 
 /// The Sun and the Moon in one frame.
@@ -93,8 +101,16 @@ impl Heavens {
             heavens.sun_seen *= past_limb(eye_km, sun, has(Layer::Atmosphere));
         }
         heavens.shows_sun = has(Layer::Sun) && touches(frame, heavens.sun, GLARE_RADII);
-        heavens.shows_moon = has(Layer::Moon) && touches(frame, heavens.moon, 1.5);
+        heavens.shows_moon = has(Layer::Moon) && touches(frame, heavens.moon, MOON_RADII);
         heavens
+    }
+
+    /// The axis and the angle, in radians, within which each of the two that shows is drawn.
+    pub fn cones(&self) -> impl Iterator<Item = (DVec3, f64)> + use<> {
+        let cone = |disc: Disc, radii| (disc.direction, disc.angle(radii));
+        [self.shows_sun.then(|| cone(self.sun, GLARE_RADII)), self.shows_moon.then(|| cone(self.moon, MOON_RADII))]
+            .into_iter()
+            .flatten()
     }
 
     /// Refraction, the horizon and the eye. `sunlight` is the share that an eclipse leaves.
@@ -161,5 +177,5 @@ fn touches(frame: &Frame, disc: Disc, radii: f64) -> bool {
     };
     let corner: DVec2 = camera.origin.abs().max((dvec2(size.width.into(), size.height.into()) - camera.origin).abs());
     let field = ((corner + 2.0) / camera.scale * tangent_per_unit).length().atan();
-    disc.direction.angle_between(forward) < field + (radii * disc.sine_radius).min(1.0).asin()
+    disc.direction.angle_between(forward) < field + disc.angle(radii)
 }

@@ -7,6 +7,7 @@ mod inputs;
 mod overlay;
 mod passes;
 mod reference;
+mod region;
 mod shaders;
 mod specialise;
 mod stars;
@@ -33,9 +34,10 @@ use inputs::Contents;
 use overlay::Overlay;
 use passes::{Passes, paint};
 use rayon::prelude::*;
+use region::Region;
 use shaders::{Pass, Variant};
 use stopwatch::Stopwatch;
-use uniforms::{Air, Region, Uniforms};
+use uniforms::{Air, Uniforms};
 use wgpu::BindingResource::TextureView;
 
 /// As in `scattering.wgsl`.
@@ -79,7 +81,7 @@ impl Renderer {
         }
     }
 
-    /// Opens an adapter as [`Gpu::open`] does while the frame's files load, and returns ready to draw it.
+    /// Opens an adapter as [`Gpu::open`] does while the frame's files load, and builds its pipelines while they upload.
     pub fn open(adapter: Option<&str>, frame: &Frame) -> Result<Self> {
         let requests = Request::all(frame);
         let (sender, loaded) = std::sync::mpsc::channel();
@@ -89,8 +91,13 @@ impl Renderer {
         }
         drop(sender);
         let mut renderer = Self::new(&Gpu::open(adapter)?);
-        loaded.into_iter().try_for_each(|loaded| renderer.install(loaded?))?;
-        Ok(renderer)
+        let (mut passes, shading) = (renderer.passes.clone(), renderer.shading_pass(frame));
+        std::thread::scope(|scope| {
+            // A failure to build shows again when the frame is drawn.
+            scope.spawn(|| passes.build_ahead(frame, shading));
+            loaded.into_iter().try_for_each(|loaded| renderer.install(loaded?))
+        })?;
+        Ok(Self { passes, ..renderer })
     }
 
     /// The device that it draws on.
@@ -142,27 +149,33 @@ impl Renderer {
     pub fn draw_step(&mut self, frame: &Frame, tile: Tile, target: &Target, step: u32) -> Result<()> {
         self.gpu.check()?;
         let heavens = Heavens::new(frame);
-        let region = Region::new(frame, &heavens, tile);
         let variant = Variant::new(frame, &heavens, target.is_linear());
-        let uniforms = Uniforms { sample: step, ..Uniforms::new(frame, &heavens, self.air, tile, &region) };
-        let mut encoder = self.gpu.encoder();
-        self.stopwatch.mark(&mut encoder, "start");
+        let uniforms = Uniforms { sample: step, ..Uniforms::new(frame, &heavens, self.air) };
+        let view = Region::of_view(frame, tile);
+        let discs: Vec<_> = Region::of_discs(frame, &heavens, tile).filter(|region| !region.is_empty()).collect();
         if frame.scene.pipeline == Pipeline::Reference {
-            self.trace(&region, uniforms, variant, target)?;
+            let region = if discs.is_empty() { view } else { Region::whole(tile) };
+            self.trace(&region, uniforms.within(tile, &region), variant, target)?;
         } else {
-            self.bindings.write(&uniforms);
+            self.bindings.write(&uniforms.within(tile, &view));
+            let mut encoder = self.gpu.encoder();
+            self.stopwatch.mark(&mut encoder, "start");
             if frame.layers.has(Layer::Atmosphere) {
                 self.update_haze(&mut encoder, uniforms, variant.plain(false))?;
             }
-            self.shade(&mut encoder, frame.scene.pipeline, &region, variant, target)?;
+            self.shade(encoder, frame, &view, variant.without_discs(), target, true)?;
+            for region in discs {
+                self.bindings.write(&uniforms.within(tile, &region));
+                self.shade(self.gpu.encoder(), frame, &region, variant, target, false)?;
+            }
         }
-        if frame.layers.has(Layer::Stars)
-            && let corners @ [_, ..] = &stars::corners(frame, &heavens, tile, variant.linear)[..]
-        {
-            self.draw_stars(&mut encoder, corners, variant.plain(variant.linear), target)?;
-            self.stopwatch.mark(&mut encoder, "stars");
+        if frame.layers.has(Layer::Stars) {
+            self.draw_stars(
+                &stars::corners(frame, &heavens, tile, variant.linear),
+                variant.plain(variant.linear),
+                target,
+            )?;
         }
-        self.gpu.queue.submit([encoder.finish()]);
         self.overlay.draw(&self.gpu, frame, tile, target)?;
         self.gpu.check()
     }
@@ -176,7 +189,7 @@ impl Renderer {
 
     /// Makes the haze table, unless another tile of the same frame has.
     fn update_haze(&mut self, encoder: &mut wgpu::CommandEncoder, uniforms: Uniforms, variant: Variant) -> Result<()> {
-        let key = Some((uniforms.without_tile(), variant));
+        let key = Some((uniforms, variant));
         if std::mem::replace(&mut self.hazed, key) != key {
             self.bindings.require_tables();
             let columns = if variant.view == View::Map { 1 } else { HAZE_SIZE.width };
@@ -192,30 +205,40 @@ impl Renderer {
         Ok(())
     }
 
-    /// Clears the target and shades the region, by one of the two real-time pipelines.
+    /// Submits the shading of a region, by one of the two real-time pipelines.
     fn shade(
         &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        pipeline: Pipeline,
+        mut encoder: wgpu::CommandEncoder,
+        frame: &Frame,
         region: &Region,
         variant: Variant,
         target: &Target,
+        clear: bool,
     ) -> Result<()> {
+        let is_compute = self.shading_pass(frame) == Pass::Compute;
         let (shared, haze) = (self.bindings.group(), TextureView(&self.haze.view));
-        let mut pass = paint(encoder, target, true);
-        if region.size.contains(&0) {
-            drop(pass);
-        } else if pipeline == Pipeline::Compute || (pipeline == Pipeline::Auto && self.gpu.prefers_compute()) {
-            drop(pass);
-            let compute = self.passes.compute(Pass::Compute, variant)?;
-            compute.dispatch(encoder, &shared, vec![haze, TextureView(&target.view)], region.size);
-        } else {
-            self.passes.raster(Pass::Raster, variant)?.bind(&mut pass, &shared, vec![haze]);
+        let mut pass = paint(&mut encoder, target, clear);
+        if !region.is_empty() && !is_compute {
+            self.passes.raster(Pass::Raster, variant)?.bind(&mut pass, &shared, vec![haze.clone()]);
             pass.set_scissor_rect(region.first[0], region.first[1], region.size[0], region.size[1]);
             pass.draw(0..OUTLINE_SIDES, 0..1);
-            drop(pass);
         }
-        self.stopwatch.mark(encoder, "shade");
+        drop(pass);
+        if !region.is_empty() && is_compute {
+            let compute = self.passes.compute(Pass::Compute, variant)?;
+            compute.dispatch(&mut encoder, &shared, vec![haze, TextureView(&target.view)], region.size);
+        }
+        self.stopwatch.mark(&mut encoder, "shade");
+        self.gpu.queue.submit([encoder.finish()]);
         Ok(())
+    }
+
+    fn shading_pass(&self, frame: &Frame) -> Pass {
+        match frame.scene.pipeline {
+            Pipeline::Reference => Pass::Reference,
+            Pipeline::Compute => Pass::Compute,
+            Pipeline::Auto if self.gpu.prefers_compute() => Pass::Compute,
+            Pipeline::Auto | Pipeline::Raster => Pass::Raster,
+        }
     }
 }

@@ -3,11 +3,15 @@
 use super::{
     Gpu, Target,
     bindings::{self, TEXTURE, buffer_type, output_type},
+    heavens::Heavens,
     shaders::{Pass, Variant},
     specialise::Parsed,
     stars,
 };
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    scene::{Frame, Layer},
+};
 use std::collections::{HashMap, hash_map::Entry};
 use wgpu::{BindingResource, ShaderStages};
 
@@ -22,6 +26,7 @@ pub(super) struct Program<P> {
     own_layout: wgpu::BindGroupLayout,
 }
 
+#[derive(Clone)]
 pub(super) struct Passes {
     gpu: Gpu,
     shared_layout: wgpu::BindGroupLayout,
@@ -32,6 +37,23 @@ pub(super) struct Passes {
 impl Passes {
     pub fn new(gpu: &Gpu, shared_layout: &wgpu::BindGroupLayout) -> Self {
         Self { gpu: gpu.clone(), shared_layout: shared_layout.clone(), compute: HashMap::new(), raster: HashMap::new() }
+    }
+
+    /// Builds the pipelines that a frame in sRGB will need, with this pass to shade it.
+    pub fn build_ahead(&mut self, frame: &Frame, shading: Pass) -> Result<()> {
+        let variant = Variant::new(frame, &Heavens::new(frame), false);
+        match shading {
+            Pass::Raster => drop(self.raster(shading, variant.without_discs())?),
+            Pass::Compute => drop(self.compute(shading, variant.without_discs())?),
+            _ => return Ok(()),
+        }
+        if frame.layers.has(Layer::Atmosphere) {
+            self.compute(Pass::Haze, variant.plain(false))?;
+        }
+        if frame.layers.has(Layer::Stars) {
+            self.raster(Pass::Stars, variant.plain(false))?;
+        }
+        Ok(())
     }
 
     pub fn compute(&mut self, pass: Pass, variant: Variant) -> Result<Program<wgpu::ComputePipeline>> {

@@ -3,8 +3,9 @@
 use super::{
     Renderer, Target,
     passes::{WORKGROUP, paint},
+    region::Region,
     shaders::{Pass, Variant},
-    uniforms::{Region, Uniforms},
+    uniforms::Uniforms,
 };
 use crate::Result;
 

@@ -79,6 +79,13 @@ impl Variant {
         }
     }
 
+    /// For the globe itself. The Sun and the Moon are shaded apart, so that only their own pixels pay for them.
+    pub fn without_discs(self) -> Self {
+        let discs =
+            if self.view == View::Globe { Layers::from(Layer::Sun).with(Layer::Moon.into()) } else { Layers::NONE };
+        Self { layers: self.layers.without(discs), ..self }
+    }
+
     /// For the haze table and the stars, which do not depend on the look or the layers.
     pub fn plain(self, linear: bool) -> Self {
         let (projection, look, layers) = (Projection::Perspective, Look::Natural, Layers::NONE);

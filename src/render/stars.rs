@@ -117,18 +117,19 @@ pub(super) fn blend(linear: bool) -> wgpu::BlendState {
 }
 
 impl Renderer {
-    pub(super) fn draw_stars(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        corners: &[Corner],
-        variant: Variant,
-        target: &Target,
-    ) -> Result<()> {
+    pub(super) fn draw_stars(&mut self, corners: &[Corner], variant: Variant, target: &Target) -> Result<()> {
+        if corners.is_empty() {
+            return Ok(());
+        }
         let buffer = self.gpu.buffer_of(bytemuck::cast_slice(corners), wgpu::BufferUsages::VERTEX);
-        let mut pass = paint(encoder, target, false);
+        let mut encoder = self.gpu.encoder();
+        let mut pass = paint(&mut encoder, target, false);
         self.passes.raster(Pass::Stars, variant)?.bind(&mut pass, &self.bindings.group(), Vec::new());
         pass.set_vertex_buffer(0, buffer.slice(..));
         pass.draw(0..corners.len() as u32, 0..1);
+        drop(pass);
+        self.stopwatch.mark(&mut encoder, "stars");
+        self.gpu.queue.submit([encoder.finish()]);
         Ok(())
     }
 }

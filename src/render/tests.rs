@@ -40,8 +40,8 @@ fn the_embedded_tables_are_what_the_compute_shaders_build() {
     const ORDERS_OF_SCATTERING: usize = 12;
     let (gpu, frame) = (Gpu::open(None).unwrap(), frame(""));
     let mut renderer = Renderer::new(&gpu);
-    let (heavens, tile) = (Heavens::new(&frame), Tile::whole(frame.scene.size));
-    renderer.bindings.write(&Uniforms::new(&frame, &heavens, renderer.air, tile, &Region::new(&frame, &heavens, tile)));
+    let heavens = Heavens::new(&frame);
+    renderer.bindings.write(&Uniforms::new(&frame, &heavens, renderer.air));
     for (index, (name, table)) in ["depth", "skylight", "daylight", "aureole"].into_iter().zip(Table::ALL).enumerate() {
         // One invocation writes all six of a point's moments.
         let (rounds, rows) =

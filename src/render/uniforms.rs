@@ -3,9 +3,10 @@
 use super::{
     Tile,
     heavens::{self, Heavens},
+    region::Region,
 };
 use crate::{
-    scene::{Frame, Layer, Lens, Look, Projection, ROBINSON},
+    scene::{Frame, Lens, Look, ROBINSON},
     world::{AU_KM, EARTH_RADIUS_KM, LightColor, MOON_RADIUS_KM, SUN_RADIUS_KM, air},
 };
 use bytemuck::{Pod, Zeroable};
@@ -103,39 +104,9 @@ impl Air {
     }
 }
 
-/// The part of a tile that can be other than black, in the tile's pixels. Nothing else is shaded.
-pub(super) struct Region {
-    pub first: [u32; 2],
-    pub size: [u32; 2],
-    outline: DVec3,
-}
-
-impl Region {
-    pub fn new(frame: &Frame, heavens: &Heavens, tile: Tile) -> Self {
-        let camera = &frame.camera;
-        let (extent, is_round) = match camera.lens {
-            Lens::Globe { .. } if heavens.shows_sun || heavens.shows_moon => (DVec2::INFINITY, false),
-            Lens::Globe { distance } => {
-                let top = if frame.layers.has(Layer::Atmosphere) { 1.0 + air::TOP_KM / EARTH_RADIUS_KM } else { 1.0 };
-                (DVec2::splat(top * ((distance * distance - 1.0) / (distance * distance - top * top)).sqrt()), true)
-            }
-            Lens::Sky(Projection::Perspective) => (DVec2::INFINITY, false),
-            Lens::Map(projection) | Lens::Sky(projection) => {
-                (projection.extent(), !projection.has_straight_parallels())
-            }
-        };
-        let (centre, reach) = (camera.origin - tile.origin(), extent * camera.scale + 1.0);
-        let within = |corner: DVec2| corner.clamp(DVec2::ZERO, tile.extent());
-        let (first, end) = (within((centre - reach).floor()), within((centre + reach).ceil()));
-        let round_box = ((first + end) / 2.0).extend(first.distance(end) / 2.0);
-        let outline = if is_round && reach.x < round_box.z { centre.extend(reach.x) } else { round_box };
-        Self { first: first.as_uvec2().into(), size: (end - first).as_uvec2().into(), outline }
-    }
-}
-
 impl Uniforms {
-    /// All but what depends on the maps that are loaded.
-    pub fn new(frame: &Frame, heavens: &Heavens, air: Air, tile: Tile, region: &Region) -> Self {
+    /// All but what depends on the maps that are loaded, and on the part of the frame that is drawn.
+    pub fn new(frame: &Frame, heavens: &Heavens, air: Air) -> Self {
         let (scene, camera, ephemeris) = (&frame.scene, &frame.camera, &frame.ephemeris);
         let world_from_earth = ephemeris.world_from_earth;
         let world = |earth_fixed: DVec3| (world_from_earth * earth_fixed).as_vec3();
@@ -176,7 +147,6 @@ impl Uniforms {
             ambient: ambient.into(),
             adaptation: heavens.adaptation as f32,
             sun_color: sun_color.into(),
-            night_map_is_grey: 0.0,
             zenith: world(heavens.zenith).into(),
             distance: distance as f32,
             lens: [tan_limb, tan_limb * distance, tan_limb / camera.scale.x, 0.5 / camera.scale.x].map(|x| x as f32),
@@ -185,12 +155,6 @@ impl Uniforms {
             origin: pair(camera.origin),
             scale: pair(camera.scale),
             extent: pair(scene.projection().extent()),
-            tile_origin: pair(tile.origin()),
-            tile_size: pair(tile.extent()),
-            first_pixel: region.first.map(|pixel| pixel as f32),
-            outline: region.outline.as_vec3().into(),
-            sample: 0,
-            map_levels: [0.0; 4],
             sun: disc(heavens.sun),
             moon: disc(heavens.moon),
             glare: (sun_color * (heavens.sun_seen * halo).as_vec3()).into(),
@@ -198,12 +162,19 @@ impl Uniforms {
             sun_km: world(sun_km).extend(SUN_RADIUS_KM as f32).into(),
             moon_km: world(moon_km).extend(MOON_RADIUS_KM as f32).into(),
             robinson: ROBINSON.map(|[length, height]| [length as f32, height as f32, 0.0, 0.0]),
+            ..Self::zeroed()
         }
     }
 
-    /// What all tiles of a frame have in common.
-    pub fn without_tile(self) -> Self {
-        Self { tile_origin: [0.0; 2], tile_size: [0.0; 2], first_pixel: [0.0; 2], outline: [0.0; 3], ..self }
+    /// These, for shading a region of a tile.
+    pub fn within(self, tile: Tile, region: &Region) -> Self {
+        Self {
+            tile_origin: tile.origin().as_vec2().into(),
+            tile_size: tile.extent().as_vec2().into(),
+            first_pixel: region.first.map(|pixel| pixel as f32),
+            outline: region.outline.as_vec3().into(),
+            ..self
+        }
     }
 }
 

@@ -15,9 +15,13 @@ pub fn dimensions(bytes: &[u8]) -> Decoded<(u32, u32)> {
     Ok((width as u32, height as u32))
 }
 
-pub fn decode(bytes: &[u8], halvings: u32) -> Decoded<Image> {
-    let is_grey = open(bytes, options())?.input_colorspace() == Some(ColorSpace::Luma);
-    let colours = if is_grey { ColorSpace::Luma } else { ColorSpace::RGB };
+/// With `padded`, the usual kind of colour JPEG gets an opaque alpha.
+pub fn decode(bytes: &[u8], halvings: u32, padded: bool) -> Decoded<Image> {
+    let colours = match open(bytes, options())?.input_colorspace() {
+        Some(ColorSpace::Luma) => ColorSpace::Luma,
+        Some(ColorSpace::YCbCr) if padded => ColorSpace::RGBA,
+        _ => ColorSpace::RGB,
+    };
     let options = options().jpeg_set_out_colorspace(colours);
     let options = match halvings {
         0 => options,

@@ -77,12 +77,21 @@ pub fn decode(bytes: &[u8], name: &str) -> Result<Image> {
     dimensions_within(bytes, name, MAX_PICTURE)?;
     read(bytes, name, |format| match format.rows(bytes)? {
         Some(mut source) => rows::whole(&mut *source),
-        None => jpeg::decode(bytes, 0),
+        None => jpeg::decode(bytes, 0, false),
     })
 }
 
 /// A grey or RGB picture over black, with each side divided by 2^`halvings` and rounded up, covering the same area.
 pub fn decode_map(bytes: &[u8], name: &str, halvings: u32) -> Result<Image> {
+    reduced(bytes, name, halvings, false)
+}
+
+/// As [`decode_map`], but in opaque RGBA where the codec can write that at once, which saves a texture a copy.
+pub(super) fn decode_texture(bytes: &[u8], name: &str, halvings: u32) -> Result<Image> {
+    reduced(bytes, name, halvings, true)
+}
+
+fn reduced(bytes: &[u8], name: &str, halvings: u32, padded: bool) -> Result<Image> {
     let (width, height) = dimensions_within(bytes, name, MAX_MAP)?;
     let (mut map, done) = read(bytes, name, |format| match format.rows(bytes)? {
         Some(mut source) if halvings > 0 => Ok((rows::opaque_halved(&mut *source)?, 1)),
@@ -90,7 +99,7 @@ pub fn decode_map(bytes: &[u8], name: &str, halvings: u32) -> Result<Image> {
         None => {
             // The codec rounds up by adding to the picture, so it takes only the halvings that divide exactly.
             let exact = halvings.min((width | height).trailing_zeros()).min(jpeg::MAX_HALVINGS);
-            Ok((jpeg::decode(bytes, exact)?, exact))
+            Ok((jpeg::decode(bytes, exact, padded)?, exact))
         }
     })?;
     for _ in done..halvings.min(u32::BITS) {

@@ -1,0 +1,70 @@
+//! The parts of a tile that can be other than black. Nothing else is shaded.
+
+use super::{Tile, heavens::Heavens};
+use crate::{
+    scene::{Frame, Layer, Lens, Projection},
+    world::{EARTH_RADIUS_KM, air},
+};
+use glam::{DQuat, DVec2, DVec3};
+use std::f64::consts::TAU;
+
+/// A rectangle in a tile's pixels.
+pub(super) struct Region {
+    pub first: [u32; 2],
+    pub size: [u32; 2],
+    /// The centre and radius of a circle that also holds all that is to be shaded.
+    pub outline: DVec3,
+}
+
+impl Region {
+    /// The globe with its air, or the whole of a map or of the sky.
+    pub fn of_view(frame: &Frame, tile: Tile) -> Self {
+        let camera = &frame.camera;
+        let (extent, is_round) = match camera.lens {
+            Lens::Globe { distance } => {
+                let top = if frame.layers.has(Layer::Atmosphere) { 1.0 + air::TOP_KM / EARTH_RADIUS_KM } else { 1.0 };
+                (DVec2::splat(top * ((distance * distance - 1.0) / (distance * distance - top * top)).sqrt()), true)
+            }
+            Lens::Sky(Projection::Perspective) => (DVec2::INFINITY, false),
+            Lens::Map(projection) | Lens::Sky(projection) => {
+                (projection.extent(), !projection.has_straight_parallels())
+            }
+        };
+        Self::about(camera.origin, extent * camera.scale + 1.0, is_round, tile)
+    }
+
+    /// The Sun with its halo, and the Moon, where they show beside or over the globe.
+    pub fn of_discs(frame: &Frame, heavens: &Heavens, tile: Tile) -> impl Iterator<Item = Self> {
+        const SIDES: u32 = 16;
+        let is_globe = matches!(frame.camera.lens, Lens::Globe { .. });
+        heavens.cones().filter(move |_| is_globe).map(move |(axis, angle)| {
+            let rim = DQuat::from_axis_angle(axis.any_orthonormal_vector(), angle) * axis;
+            let turned = |side| DQuat::from_axis_angle(axis, TAU * f64::from(side) / f64::from(SIDES)) * rim;
+            let Some(pixels) =
+                (0..SIDES).map(|side| frame.camera.project_direction(turned(side))).collect::<Option<Vec<_>>>()
+            else {
+                return Self::whole(tile);
+            };
+            let centre = pixels.iter().sum::<DVec2>() / f64::from(SIDES);
+            let radius = pixels.iter().map(|pixel| pixel.distance(centre)).fold(0.0, f64::max);
+            Self::about(centre, DVec2::splat(1.05 * radius + 4.0), true, tile)
+        })
+    }
+
+    pub fn whole(tile: Tile) -> Self {
+        Self::about(DVec2::ZERO, DVec2::INFINITY, false, tile)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.size.contains(&0)
+    }
+
+    fn about(centre: DVec2, reach: DVec2, is_round: bool, tile: Tile) -> Self {
+        let centre = centre - tile.origin();
+        let within = |corner: DVec2| corner.clamp(DVec2::ZERO, tile.extent());
+        let (first, end) = (within((centre - reach).floor()), within((centre + reach).ceil()));
+        let round_box = ((first + end) / 2.0).extend(first.distance(end) / 2.0);
+        let outline = if is_round && reach.x < round_box.z { centre.extend(reach.x) } else { round_box };
+        Self { first: first.as_uvec2().into(), size: (end - first).as_uvec2().into(), outline }
+    }
+}
