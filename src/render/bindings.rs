@@ -9,7 +9,7 @@ use crate::{
 use std::f32::consts::TAU;
 use wgpu::{AddressMode, BindingResource, BindingType, TextureFormat, TextureUsages};
 
-/// Uploads go in pieces of about this many bytes, which reuse one small staging buffer.
+/// Uploads go in pieces of about this many bytes, which reuse two small staging buffers.
 const UPLOAD_BYTES: usize = 2 << 20;
 /// Leans towards the sharper of two mip levels, because bilinear filtering has already softened each.
 const LEVEL_BIAS: f32 = -0.4;
@@ -127,11 +127,13 @@ impl Bindings {
         let format = if levels[0].channels == 1 { TextureFormat::R8Unorm } else { TextureFormat::Rgba8Unorm };
         let size = Size { width: levels[0].width, height: levels[0].height };
         let texture = texture(gpu, size, levels.len() as u32, format, TextureUsages::COPY_DST);
+        let mut in_flight = None;
         for (mip_level, level) in (0..).zip(levels) {
             let rows = piece_bytes / level.stride();
             for (y, piece) in (0..).step_by(rows).zip(level.data.chunks(rows * level.stride())) {
-                if y > 0 {
-                    gpu.wait(Some(gpu.queue.submit([])))?;
+                // The device takes one piece while the next is staged.
+                if let Some(earlier) = (y > 0).then(|| in_flight.replace(gpu.queue.submit([]))).flatten() {
+                    gpu.wait(Some(earlier))?;
                 }
                 gpu.queue.write_texture(
                     wgpu::TexelCopyTextureInfo {
