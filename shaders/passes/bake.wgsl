@@ -1,6 +1,6 @@
 // Builds the tables that depend on the air alone. They are built once and kept in `assets/air`.
 
-@group(1) @binding(0) var table: texture_storage_2d<rgba16float, write>;
+@group(1) @binding(0) var table: texture_storage_2d<OUTPUT_FORMAT, write>;
 
 fn coordinates(id: vec2u) -> vec2f {
     return vec2f(id) / vec2f(textureDimensions(table) - 1u);

@@ -1,6 +1,6 @@
 // The compute pipeline: the same shading, with no mesh.
 
-@group(1) @binding(1) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(1) @binding(1) var picture: texture_storage_2d<OUTPUT_FORMAT, write>;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {

@@ -1,6 +1,6 @@
 // Fills the haze table for one frame. `scene/scattering.wgsl` has its layout.
 
-@group(1) @binding(0) var table: texture_storage_2d<rgba16float, write>;
+@group(1) @binding(0) var table: texture_storage_2d<OUTPUT_FORMAT, write>;
 
 // Here z points at the camera, and x from the Earth's centre towards the line of sight.
 fn globe_path(is_ground: bool, column: f32, row: f32) -> Path {

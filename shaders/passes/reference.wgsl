@@ -2,7 +2,7 @@
 // Each dispatch adds one path to each pixel and develops the mean so far.
 
 @group(1) @binding(0) var<storage, read_write> sums: array<vec4f>;
-@group(1) @binding(1) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(1) @binding(1) var picture: texture_storage_2d<OUTPUT_FORMAT, write>;
 
 const STEPS = 10u;
 const MAX_BOUNCES = 32u;

@@ -6,7 +6,11 @@ use crate::{
     render::{Readback, Renderer, Target, Tile},
     scene::{Frame, Size},
 };
-use std::borrow::{Borrow, Cow};
+use std::{
+    borrow::{Borrow, Cow},
+    sync::mpsc,
+    thread,
+};
 
 /// A band has about this many pixels.
 const BAND_PIXELS: u32 = 2_100_000;
@@ -36,15 +40,15 @@ impl Band<'_> {
     }
 }
 
-/// Draws frames of one size in turn, each from top to bottom. The next band, even of the next frame, is drawn while
-/// one is being consumed. `progress` is told the share of the present frame that is done.
+/// Draws frames of one size in turn, each from top to bottom. Another thread consumes each band while the next, even
+/// of the next frame, is drawn. `progress` is told the share of the present frame that is done.
 pub(super) fn draw_bands(
     renderer: &mut Renderer,
     frames: impl IntoIterator<Item = Result<impl Borrow<Frame>>>,
     Size { width, height }: Size,
     linear: bool,
     mut progress: impl FnMut(f64),
-    mut consume: impl FnMut(Band) -> Result<()>,
+    mut consume: impl FnMut(Band) -> Result<()> + Send,
 ) -> Result<()> {
     let gpu = renderer.gpu().clone();
     let limit = gpu.device.limits().max_texture_dimension_2d;
@@ -53,29 +57,44 @@ pub(super) fn draw_bands(
     let tiles = height.div_ceil(size.height) * width.div_ceil(size.width);
     let target = Target::new(&gpu, size, linear);
 
-    let (mut spare, mut drawn) = (None, None);
-    let mut finish = |(mut readback, y): (Readback, u32)| {
-        let (length, rows) = ((width * target.pixel_bytes()) as usize, size.height.min(height - y));
-        let is_last = y + rows == height;
-        readback.read(|padded, stride| consume(Band { padded, stride, length, rows, is_last })).map(|()| readback)
+    let length = (width * target.pixel_bytes()) as usize;
+    let (drawn, to_consume) = mpsc::channel::<(Readback, u32)>();
+    let (consumed, spares) = mpsc::channel();
+    let consume_all = move || {
+        to_consume.into_iter().try_for_each(|(mut readback, y)| {
+            let rows = size.height.min(height - y);
+            readback
+                .read(|padded, stride| consume(Band { padded, stride, length, rows, is_last: y + rows == height }))?;
+            _ = consumed.send(readback);
+            Ok(())
+        })
     };
-    for frame in frames {
-        let frame = frame?;
-        let frame = frame.borrow();
-        renderer.prepare(frame)?;
-        let (steps, mut done) = (renderer.steps(frame), 0.0);
-        for y in (0..height).step_by(size.height as usize) {
-            let mut readback = spare.take().unwrap_or_else(|| Readback::new(&gpu, Size { width, ..size }, &target));
-            for x in (0..width).step_by(size.width as usize) {
-                for step in 0..steps {
-                    renderer.draw_step(frame, Tile { x, y, size }, &target, step)?;
-                    done += 1.0;
-                    progress(done / f64::from(steps) / f64::from(tiles));
+    let draw_all = move || {
+        // Two take turns, which bounds both queues. They stop coming back if the consumer fails.
+        let mut readbacks = (0..2).map(|_| Readback::new(&gpu, Size { width, ..size }, &target)).chain(spares);
+        for frame in frames {
+            let frame = frame?;
+            let frame = frame.borrow();
+            renderer.prepare(frame)?;
+            let (steps, mut done) = (renderer.steps(frame), 0.0);
+            for y in (0..height).step_by(size.height as usize) {
+                let Some(mut readback) = readbacks.next() else { return Ok(()) };
+                for x in (0..width).step_by(size.width as usize) {
+                    for step in 0..steps {
+                        renderer.draw_step(frame, Tile { x, y, size }, &target, step)?;
+                        done += 1.0;
+                        progress(done / f64::from(steps) / f64::from(tiles));
+                    }
+                    readback.copy(&target, x, size.width.min(width - x));
                 }
-                readback.copy(&target, x, size.width.min(width - x));
+                _ = drawn.send((readback, y));
             }
-            spare = drawn.replace((readback, y)).map(&mut finish).transpose()?;
         }
-    }
-    drawn.map(finish).transpose().map(drop)
+        Ok(())
+    };
+    thread::scope(|scope| {
+        let consumer = scope.spawn(consume_all);
+        let drew = draw_all();
+        consumer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(drew)
+    })
 }

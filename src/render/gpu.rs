@@ -58,7 +58,7 @@ impl Gpu {
     /// Opens an adapter with the given limits in place of its own.
     pub fn with_limits(adapter: wgpu::Adapter, required_limits: wgpu::Limits) -> Result<Self> {
         let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            required_features: adapter.features() & Stopwatch::FEATURES,
+            required_features: adapter.features() & (Stopwatch::FEATURES | wgpu::Features::FLOAT32_FILTERABLE),
             required_limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -93,6 +93,12 @@ impl Gpu {
     /// Whether the compute pipeline is the faster of the two here.
     pub(super) fn prefers_compute(&self) -> bool {
         false
+    }
+
+    /// The format of the air's tables. In software, whole floats are much quicker to read than halves.
+    pub(super) fn table_format(&self) -> wgpu::TextureFormat {
+        let is_whole = self.is_software() && self.device.features().contains(wgpu::Features::FLOAT32_FILTERABLE);
+        if is_whole { wgpu::TextureFormat::Rgba32Float } else { wgpu::TextureFormat::Rgba16Float }
     }
 
     /// Fails if the device has: it was lost, ran out of memory or refused some work.

@@ -54,7 +54,7 @@ pub struct Renderer {
     passes: Passes,
     overlay: Overlay,
     warnings: Vec<String>,
-    haze: Target,
+    haze: wgpu::TextureView,
     /// What the haze table was last made for.
     hazed: Option<(Uniforms, Variant)>,
     /// The path tracer's running totals.
@@ -74,7 +74,8 @@ impl Renderer {
             installed: Vec::new(),
             overlay: Overlay::default(),
             warnings: Vec::new(),
-            haze: Target::new(gpu, HAZE_SIZE, true),
+            haze: target::texture(gpu, HAZE_SIZE, 1, gpu.table_format(), wgpu::TextureUsages::STORAGE_BINDING)
+                .create_view(&Default::default()),
             hazed: None,
             sums: None,
             stopwatch: Stopwatch::default(),
@@ -194,12 +195,7 @@ impl Renderer {
             self.bindings.require_tables();
             let columns = if variant.view == View::Map { 1 } else { HAZE_SIZE.width };
             let haze = self.passes.compute(Pass::Haze, variant)?;
-            haze.dispatch(
-                encoder,
-                &self.bindings.group(),
-                vec![TextureView(&self.haze.view)],
-                [columns, HAZE_SIZE.height],
-            );
+            haze.dispatch(encoder, &self.bindings.group(), vec![TextureView(&self.haze)], [columns, HAZE_SIZE.height]);
             self.stopwatch.mark(encoder, "haze");
         }
         Ok(())
@@ -216,7 +212,7 @@ impl Renderer {
         clear: bool,
     ) -> Result<()> {
         let is_compute = self.shading_pass(frame) == Pass::Compute;
-        let (shared, haze) = (self.bindings.group(), TextureView(&self.haze.view));
+        let (shared, haze) = (self.bindings.group(), TextureView(&self.haze));
         let mut pass = paint(&mut encoder, target, clear);
         if !region.is_empty() && !is_compute {
             self.passes.raster(Pass::Raster, variant)?.bind(&mut pass, &shared, vec![haze.clone()]);

@@ -89,7 +89,8 @@ fn build<P: Clone>(
         Entry::Occupied(built) => return Ok(built.get().clone()),
         Entry::Vacant(empty) => *empty.key(),
     };
-    let module = Parsed::new(&pass.source(variant.linear)).and_then(|parsed| parsed.specialise(&variant.constants()));
+    let output = if pass == Pass::Haze { gpu.table_format() } else { Target::format(variant.linear) };
+    let module = Parsed::new(&pass.source(output)).and_then(|parsed| parsed.specialise(&variant.constants()));
     let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module.map_err(Error::System)?));
     // Counting each loop's turns, in case it never ends, would stop drivers from unrolling it.
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
@@ -98,14 +99,14 @@ fn build<P: Clone>(
         gpu.device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label: None, source }, checks)
     };
 
-    let picture = output_type(Target::format(variant.linear));
+    let picture = output_type(output);
     let sums = buffer_type(wgpu::BufferBindingType::Storage { read_only: false });
     let own_layout = match pass {
         Pass::Raster => bindings::layout(gpu, ShaderStages::FRAGMENT, &[TEXTURE]),
         Pass::Stars => bindings::layout(gpu, ShaderStages::FRAGMENT, &[]),
         Pass::Compute => bindings::layout(gpu, ShaderStages::COMPUTE, &[TEXTURE, picture]),
         Pass::Reference => bindings::layout(gpu, ShaderStages::COMPUTE, &[sums, picture]),
-        _ => bindings::layout(gpu, ShaderStages::COMPUTE, &[output_type(Target::format(true))]),
+        _ => bindings::layout(gpu, ShaderStages::COMPUTE, &[picture]),
     };
     let bind_group_layouts = &[Some(shared_layout), Some(&own_layout)];
     let layout =

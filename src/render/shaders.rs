@@ -26,7 +26,8 @@ pub(super) enum Pass {
 }
 
 impl Pass {
-    pub fn source(self, linear: bool) -> String {
+    /// Its WGSL, for writing to a texture of this format.
+    pub fn source(self, output: wgpu::TextureFormat) -> String {
         let parts: &[&str] = match self {
             Self::Haze => &[COMMON, SCATTERING, wgsl!("passes/haze")],
             Self::Raster => &[COMMON, PIXEL, SCATTERING, SHADE, wgsl!("passes/raster")],
@@ -37,7 +38,7 @@ impl Pass {
             Self::Bake(_) => &[COMMON, SCATTERING, wgsl!("passes/bake")],
         };
         // A storage texture's format is part of its type, which no override can change.
-        if linear { parts.concat().replace("rgba8unorm", "rgba16float") } else { parts.concat() }
+        parts.concat().replace("OUTPUT_FORMAT", &format!("{output:?}").to_lowercase())
     }
 
     /// Its entry point, if it has several.

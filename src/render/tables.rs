@@ -3,6 +3,7 @@
 
 use super::{Gpu, target::texture};
 use crate::scene::Size;
+use std::borrow::Cow;
 
 pub(super) struct Table {
     pub size: Size,
@@ -27,9 +28,15 @@ impl Table {
     ];
 
     pub fn upload(&self, gpu: &Gpu) -> wgpu::TextureView {
-        let texture = texture(gpu, self.size, 1, wgpu::TextureFormat::Rgba16Float, wgpu::TextureUsages::COPY_DST);
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.size.width * 8), ..Default::default() };
-        gpu.queue.write_texture(texture.as_image_copy(), self.texels, layout, texture.size());
+        let texture = texture(gpu, self.size, 1, gpu.table_format(), wgpu::TextureUsages::COPY_DST);
+        let widen = |half: &[u8; 2]| half::f16::from_le_bytes(*half).to_f32().to_le_bytes();
+        let texels: Cow<[u8]> = match texture.format() {
+            wgpu::TextureFormat::Rgba16Float => self.texels.into(),
+            _ => self.texels.as_chunks().0.iter().map(widen).collect::<Vec<_>>().into_flattened().into(),
+        };
+        let bytes_per_row = Some(texels.len() as u32 / self.size.height);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+        gpu.queue.write_texture(texture.as_image_copy(), &texels, layout, texture.size());
         texture.create_view(&Default::default())
     }
 }

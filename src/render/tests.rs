@@ -18,9 +18,9 @@ pub(super) fn floats(bytes: &[u8]) -> Vec<f64> {
 #[test]
 fn every_shader_is_valid_and_lays_out_the_uniforms_as_rust_does() {
     for pass in [Pass::Haze, Pass::Raster, Pass::Compute, Pass::Reference, Pass::Stars, Pass::Bake("")] {
-        specialise::Parsed::new(&pass.source(false)).unwrap_or_else(|fault| panic!("{fault}"));
+        specialise::Parsed::new(&pass.source(Target::format(true))).unwrap_or_else(|fault| panic!("{fault}"));
     }
-    let module = naga::front::wgsl::parse_str(&Pass::Haze.source(false)).unwrap();
+    let module = naga::front::wgsl::parse_str(&Pass::Haze.source(Target::format(true))).unwrap();
     for (name, offsets, size) in [
         ("Uniforms", Uniforms::OFFSETS, size_of::<Uniforms>()),
         ("Air", Air::OFFSETS, size_of::<Air>()),
@@ -49,7 +49,7 @@ fn the_embedded_tables_are_what_the_compute_shaders_build() {
         let mut built = Vec::new();
         for _ in 0..rounds {
             let (target, mut encoder) = (Target::new(&gpu, table.size, true), gpu.encoder());
-            let variant = Variant::new(&frame, &heavens, false).plain(false);
+            let variant = Variant::new(&frame, &heavens, false).plain(true);
             let bake = renderer.passes.compute(Pass::Bake(name), variant).unwrap();
             bake.dispatch(
                 &mut encoder,

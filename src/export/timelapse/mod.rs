@@ -118,7 +118,12 @@ impl Run {
 
     /// Draws them on the adapter of this name, or the best. `progress` is called after each frame, and `warn`
     /// once, with what the user's files hold that cannot be honoured.
-    pub fn draw(self, adapter: Option<&str>, warn: impl FnOnce(Vec<String>), mut progress: impl FnMut()) -> Result<()> {
+    pub fn draw(
+        self,
+        adapter: Option<&str>,
+        warn: impl FnOnce(Vec<String>),
+        mut progress: impl FnMut() + Send,
+    ) -> Result<()> {
         let Self { job, finished, sink } = self;
         let pending = || {
             let numbers = job.numbers().filter(|number| !finished.contains(number));
@@ -129,7 +134,7 @@ impl Run {
         warn(renderer.take_warnings());
         let gpu = renderer.gpu().clone();
         let size = job.scene.size;
-        let mut draw = |consume: &mut dyn FnMut(&Band) -> Result<()>| {
+        let mut draw = |consume: &mut (dyn FnMut(&Band) -> Result<()> + Send)| {
             let frames = pending().map(|(_, scene)| Frame::new(&scene));
             draw_bands(&mut renderer, frames, size, false, drop, |band| {
                 consume(&band)?;
