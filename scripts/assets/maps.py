@@ -17,7 +17,7 @@ MARBLE = ("marble-qt-data", "4:22.12.3-1")
 # Light that leaves deep, clear water, as a linear albedo.
 DEEP_SEA = np.array([0.002, 0.010, 0.036])
 SHALLOW_SEA = np.array([0.003, 0.021, 0.048])
-# The slope that a terrain channel holds at 0 and 255, as shaders/lib/ground.wgsl reads it.
+# The slope that a terrain channel holds at 0 and 255, as shaders/scene/surface.wgsl reads it.
 STEEPEST = 0.1
 
 

@@ -93,3 +93,18 @@ fn a_target_that_the_adapter_cannot_hold_is_an_error_from_then_on() {
     let error = read_pixels(&mut studio.renderer, &small("")).unwrap_err().to_string();
     assert!(error.contains("--adapter"), "{error}");
 }
+
+#[test]
+fn an_adapter_that_runs_out_of_memory_says_so_and_the_old_file_stays() {
+    let folder = Folder::new();
+    folder.ok("render --view map --look lambert --size 10800x5400 -o big.jpg");
+    folder.write("old.png", "old");
+    // Somewhere on the way up there is room to read the map, but none for its texture.
+    let is_told = (500..4000).step_by(100).any(|megabytes| {
+        let render = "daylit render --adapter llvmpipe --look lambert --zoom 9 --day-map big.jpg -o old.png";
+        let output = folder.shell(&format!("ulimit -c 0 -v {megabytes}000; exec {render}")).output().unwrap();
+        assert_eq!(std::fs::read(folder.path("old.png")).unwrap(), b"old");
+        output.status.code() == Some(2) && output.stderr.starts_with(b"error: the adapter is out of memory")
+    });
+    assert!(is_told);
+}

@@ -5,7 +5,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, JpegScale};
 
-use super::{Decoded, Image};
+use super::{Decoded, Image, OUT_OF_MEMORY};
 
 /// A block of 8x8 pixels can be reduced to one.
 pub const MAX_HALVINGS: u32 = 3;
@@ -30,7 +30,10 @@ pub fn decode(bytes: &[u8], halvings: u32, padded: bool) -> Decoded<Image> {
         _ => options.jpeg_set_scale(JpegScale::Eighth),
     };
     let mut decoder = open(bytes, options)?;
-    let data = decoder.decode()?;
+    let data = decoder.decode().map_err(|cause| match cause.to_string() {
+        cause if cause.contains("not allocate") => OUT_OF_MEMORY.into(),
+        cause => cause,
+    })?;
     let (width, height) = decoder.output_dimensions().unwrap_or_default();
     Ok(Image { width: width as u32, height: height as u32, channels: colours.num_components(), data })
 }
