@@ -90,9 +90,9 @@ impl Gpu {
         self.adapter.get_info().device_type == DeviceType::Cpu
     }
 
-    /// Whether the compute pipeline is the faster of the two here.
+    /// Whether `auto` is the compute pipeline. Raster is faster in software, but a data-centre card has few units for it.
     pub(super) fn prefers_compute(&self) -> bool {
-        false
+        !self.is_software()
     }
 
     /// The format of the air's tables. In software, whole floats are much quicker to read than halves.

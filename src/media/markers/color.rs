@@ -27,5 +27,5 @@ fn hex(digits: &str) -> Option<[u8; 3]> {
 }
 
 fn channels(list: &str) -> Option<[u8; 3]> {
-    list.split(',').map(|channel| channel.parse().ok()).collect::<Option<Vec<u8>>>()?.try_into().ok()
+    list.split(',').map(|channel| channel.parse::<u8>().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
