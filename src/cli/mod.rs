@@ -69,7 +69,7 @@ enum Command {
 
 /// Runs the program. The status is 0 for success, 1 for frames that differ and 2 for an error.
 pub fn run() -> ExitCode {
-    process::quiet_drivers();
+    process::brief_drivers();
     match dispatch(Cli::parse()) {
         Ok(status) => status,
         // The reader has seen enough, as with `| head`.

@@ -1,10 +1,20 @@
 //! Settings for the whole process. They are made before any other thread starts.
 
-/// Mesa looks for a Wayland socket even with no window, and complains when there is no folder to look in.
-pub(super) fn quiet_drivers() {
-    if std::env::var_os("XDG_RUNTIME_DIR").is_none_or(|folder| folder.is_empty()) {
-        // SAFETY: there is no other thread.
-        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+use std::{env, path::Path};
+
+/// Tells the graphics drivers what they can do without, unless the user has.
+pub(super) fn brief_drivers() {
+    let set_default = |name, value| {
+        if env::var_os(name).is_none_or(|value| value.is_empty()) {
+            // SAFETY: there is no other thread.
+            unsafe { env::set_var(name, value) };
+        }
+    };
+    // Mesa looks for a Wayland socket even with no window, and complains when there is no folder to look in.
+    set_default("XDG_RUNTIME_DIR", "/nonexistent");
+    // These two can only work through /dev/dri, and loading them takes a tenth of the time for a picture.
+    if cfg!(target_os = "linux") && !Path::new("/dev/dri").exists() {
+        set_default("VK_LOADER_DRIVERS_DISABLE", "intel_*,radeon_*");
     }
 }
 

@@ -60,7 +60,8 @@ impl Gpu {
         let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             required_features: adapter.features() & (Stopwatch::FEATURES | wgpu::Features::FLOAT32_FILTERABLE),
             required_limits,
-            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            // Small blocks fit the holes that loading the maps leaves in the heap.
+            memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..4 << 20 },
             ..Default::default()
         }))
         .map_err(|cause| Error::System(format!("cannot open {}: {cause}", describe(&adapter))))?;
