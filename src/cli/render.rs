@@ -34,6 +34,8 @@ impl Args {
         let frame = Frame::new(&self.scene.load()?.resolve(machine::now())?)?;
         StillFormat::of(&self.output)?;
         AtomicFile::check_not_input(&self.output, frame.scene.inputs().iter().chain(&self.scene.file))?;
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        super::process::use_huge_pages(frame.scene.size);
         let mut renderer = Renderer::open(self.draw.adapter.as_deref(), &frame)?;
         AtomicFile::check_not_input(&self.output, frame.scene.marker_images())?;
         machine::print_warnings(&renderer.take_warnings());
