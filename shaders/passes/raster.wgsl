@@ -1,7 +1,7 @@
 // The raster pipeline. The mesh is the Earth's outline, and each fragment finds its own point on the true sphere:
 // normals interpolated across any affordable mesh are several 8-bit steps off at the limb.
 
-const SIDES = 16u;
+const SIDES = 32u;
 
 // The uniforms that nearly every fragment needs come from the vertex shader, because lavapipe fetches a fragment's
 // uniforms lane by lane, which would take a third of its time.

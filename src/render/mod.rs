@@ -43,7 +43,7 @@ use wgpu::BindingResource::TextureView;
 /// As in `scattering.wgsl`.
 const HAZE_SIZE: Size = Size { width: 96, height: 64 };
 /// As in `raster.wgsl`.
-const OUTLINE_SIDES: u32 = 16;
+const OUTLINE_SIDES: u32 = 32;
 
 /// Draws frames on one device, keeping their maps and pipelines for the next.
 pub struct Renderer {
