@@ -41,8 +41,10 @@ pub(super) fn use_huge_pages(size: crate::scene::Size) {
     const HUGE_PAGE: usize = 2 << 20;
     const CHEAP: std::time::Duration = std::time::Duration::from_micros(900);
     let bytes = (16_000_000 + 24 * u64::from(size.width) * u64::from(size.height)).min(200_000_000) as usize;
-    // Freed at once, so that the next allocations take its place.
-    let start = std::hint::black_box(Vec::<u8>::with_capacity(bytes)).as_ptr().addr();
+    let block = std::hint::black_box(Vec::<u8>::with_capacity(bytes));
+    let start = block.as_ptr().addr();
+    // The next allocations take its place.
+    drop(block);
     for page in (start.next_multiple_of(HUGE_PAGE)..start + bytes - HUGE_PAGE).step_by(HUGE_PAGE) {
         let began = std::time::Instant::now();
         // SAFETY: neither advice changes what a page holds, whoever has it by now.
