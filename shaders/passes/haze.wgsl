@@ -27,18 +27,18 @@ fn aureole_at(column: f32, row: f32, cos_sun: f32) -> vec3f {
 fn main(@builtin(global_invocation_id) id: vec3u) {
     u = uniforms;
     let texel = vec2f(id.xy);
-    let is_wide = texel.x < WIDE_BAND;
-    let column = select((texel.x - WIDE_BAND) / (HAZE_SIZE.x - WIDE_BAND - 1.0), texel.x / (WIDE_BAND - 1.0), is_wide);
+    let is_left = texel.x < BAND;
+    let column = (texel.x - select(BAND, 0.0, is_left)) / (BAND - 1.0);
     let row = texel.y / (HAZE_SIZE.y - 1.0);
     var path: Path;
     var gain = vec3f(u.adaptation);
     if VIEW == GLOBE {
-        path = globe_path(is_wide, column, row);
+        path = globe_path(is_left, column, row);
     } else if VIEW == MAP {
         path = path_from_space(Ray(UP, 0.0, -UP), true, leaning(sun_cosine(row)));
     } else {
-        path = sky_path(is_wide, column, row, dot(u.zenith, u.to_sun));
-        gain *= aureole_at(select(0.0, column, is_wide), row, path.to_sun.z);
+        path = sky_path(is_left, column, row, dot(u.zenith, u.to_sun));
+        gain *= aureole_at(select(0.0, column, is_left), row, path.to_sun.z);
     }
     // From the ground, the edge of the Earth's shadow fills the sky and needs finer steps.
     let haze = march(path, select(6u, 24u, VIEW == SKY));

@@ -99,12 +99,12 @@ fn path_from_space(low: Ray, is_ground: bool, to_sun: vec3f) -> Path {
 // The haze table is made for each frame. A view is symmetric about the plane of the Sun, so two numbers tell its
 // lines of sight apart. The columns are in two bands, so that ground and sky never blend:
 //
-//   View    Wide band                         Narrow band                 Rows
+//   View    Left band                         Right band                  Rows
 //   globe   tan(half the ground's view angle) √height of a passing ray    the Sun's cosine, over its range in that ring
 //   map     one column                                                    the Sun's cosine
 //   sky     √angle above the horizon          √sine below the horizon     sin(half the azimuth from the Sun)
-const HAZE_SIZE = vec2f(96.0, 64.0);
-const WIDE_BAND = 64.0;
+const HAZE_SIZE = vec2f(64.0, 64.0);
+const BAND = HAZE_SIZE.x / 2.0;
 
 // The least and greatest `dusk_warp` of the Sun's cosine, round a ring of the globe, given as in `Sight`.
 fn ring_range(ring: vec2f) -> vec2f {

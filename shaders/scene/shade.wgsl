@@ -2,8 +2,8 @@
 
 @group(1) @binding(0) var haze_table: texture_2d<f32>;
 
-fn haze_at(is_wide: bool, column: f32, row: f32) -> vec4f {
-    let x = select(WIDE_BAND + texel_position(column, HAZE_SIZE.x - WIDE_BAND), texel_position(column, WIDE_BAND), is_wide);
+fn haze_at(is_left: bool, column: f32, row: f32) -> vec4f {
+    let x = select(BAND, 0.0, is_left) + texel_position(column, BAND);
     let uv = vec2f(x, texel_position(row, HAZE_SIZE.y)) * (1.0 / HAZE_SIZE);
     return textureSampleLevel(haze_table, table_sampler, uv, 0.0);
 }

@@ -41,7 +41,7 @@ use uniforms::{Air, Uniforms};
 use wgpu::BindingResource::TextureView;
 
 /// As in `scattering.wgsl`.
-const HAZE_SIZE: Size = Size { width: 96, height: 64 };
+const HAZE_SIZE: Size = Size { width: 64, height: 64 };
 /// As in `raster.wgsl`.
 const OUTLINE_SIDES: u32 = 32;
 
