@@ -57,7 +57,8 @@ fn leaning(cosine: f32) -> vec3f {
 // The direction at this cosine from an axis, and this share of a turn about it.
 fn around(axis: vec3f, cosine: f32, turns: f32) -> vec3f {
     let side = normalize(cross(axis, select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 1.0, 0.0), abs(axis.x) > 0.7)));
-    return normalize(axis * cosine + (side * cos(2.0 * PI * turns) + cross(axis, side) * sin(2.0 * PI * turns)) * leg(cosine));
+    let turn = 2.0 * PI * turns;
+    return normalize(axis * cosine + (side * cos(turn) + cross(axis, side) * sin(turn)) * leg(cosine));
 }
 
 // Two arctangents of y / x, in half turns, within 2e-6 radians. Drivers' own are slower, and some are less exact.

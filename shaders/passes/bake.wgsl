@@ -116,6 +116,7 @@ fn aureole(@builtin(global_invocation_id) id: vec3u) {
     for (var index = 0u; index < 2u * STEPS * RAYS; index++) {
         let step = step_through(path.ray, path.turn, path.end, index / RAYS, STEPS);
         var point = advance(path.ray, step.x);
+        // Even steps through the lobe, and irrational ones round it and between the two lobes.
         let spread = fract(vec3f(1.0 / f32(RAYS) + 0.0013, 0.618034, 0.414214) * f32(index) + 0.5);
         let direction = from_lobe(point.direction, select(MIE_LOBES.y, MIE_LOBES.x, spread.z < MIE_SHARES.x), spread.xy);
         gathered += diffuse_along(Ray(point.up, point.height, direction), path.to_sun, path.over) / f32(RAYS);
@@ -126,5 +127,6 @@ fn aureole(@builtin(global_invocation_id) id: vec3u) {
             gathered = vec3f(0.0);
         }
     }
-    textureStore(table, id.xy, vec4f(clamp((haze.light + 1e-20) / (march(path, STEPS).light + 1e-20), vec3f(0.5), vec3f(2.0)), 1.0));
+    let factor = (haze.light + 1e-20) / (march(path, STEPS).light + 1e-20);
+    textureStore(table, id.xy, vec4f(clamp(factor, vec3f(0.5), vec3f(2.0)), 1.0));
 }

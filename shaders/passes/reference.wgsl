@@ -28,7 +28,8 @@ fn random() -> f32 {
 
 fn phase_at(height: f32, cosine: f32) -> vec3f {
     let medium = medium_at(u.air, height);
-    return mix(vec3f(rayleigh_phase(cosine)), vec3f(mie_phase(cosine)), medium.mie / (medium.rayleigh + medium.mie + 1e-20));
+    let mie_share = medium.mie / (medium.rayleigh + medium.mie + 1e-20);
+    return mix(vec3f(rayleigh_phase(cosine)), vec3f(mie_phase(cosine)), mie_share);
 }
 
 struct Scattered {

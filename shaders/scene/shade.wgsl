@@ -130,7 +130,8 @@ fn shade(pixel: vec2f) -> vec4f {
     let sun = max(eclipse_at(sight.normal, 0.0), select(0.0, 2e-4, ATMOSPHERE));
     let veil = veil_at(sight);
     // Past the limb, the ground only lights the air, and does so from far around.
-    let spot = spot_at(sight.normal, max(sight.footprint, select(0.0, square(400.0 / RADIUS), (VIEW == GLOBE) & (sight.ground == 0.0))));
+    let far_around = select(0.0, square(400.0 / RADIUS), (VIEW == GLOBE) & (sight.ground == 0.0));
+    let spot = spot_at(sight.normal, max(sight.footprint, far_around));
     let ground = ground_at(spot);
     var cover = 0.0;
     if CLOUDS {

@@ -84,6 +84,29 @@ fn each_layer_changes_the_picture_and_with_none_the_light_is_lamberts() {
     }
 }
 
+/// The real-time pipelines shade only the pixels round each disc, and the path tracer shades them all.
+#[test]
+fn the_suns_halo_and_the_moon_are_whole_beside_the_globe_at_its_limb_and_in_front_of_it() {
+    let mut studio = Studio::new();
+    for keys in [
+        "time = '2024-04-09T06:00Z'; orbit = '165,0'; zoom = 0.3",
+        "time = '2024-04-09T06:00Z'; orbit = '171.3,0'",
+        "time = '2024-04-09T06:00Z'; orbit = '120,0'; distance = 7500; zoom = 0.2",
+        "time = '2024-04-08T18:17Z'; orbit = '0,0'; distance = 1500000; zoom = 0.7",
+    ] {
+        let [traced, others @ ..] = ["'reference'; samples = 1", "'raster'", "'compute'"].map(|pipeline| {
+            let keys = format!("{keys}; size = '320x240'; hide = 'atmosphere,clouds,stars'; pipeline = {pipeline}");
+            studio.shown(&format!("{keys}; ambient = 0.5"))
+        });
+        for picture in others {
+            let unlit =
+                traced.colors().zip(picture.colors()).filter(|(traced, shown)| traced.y > 2.0 && shown.y == 0.0);
+            assert_eq!(unlit.count(), 0, "{keys}");
+            at_most(0.5, keys, (picture.mean(|_| true) - traced.mean(|_| true)).to_array());
+        }
+    }
+}
+
 #[test]
 fn the_limb_is_blue_all_round_and_the_terminator_is_red() {
     let mut studio = Studio::new();
