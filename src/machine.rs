@@ -19,11 +19,13 @@ pub(crate) fn local_zone() -> Result<Zone> {
     }
 }
 
-/// Writes each on a line of standard error, if anyone is there to read it.
+/// Writes a line of standard error, if anyone is there to read it.
+pub(crate) fn warn(message: &str) {
+    let _ = writeln!(std::io::stderr(), "warning: {message}");
+}
+
 pub(crate) fn print_warnings(warnings: &[String]) {
-    for warning in warnings {
-        let _ = writeln!(std::io::stderr(), "warning: {warning}");
-    }
+    warnings.iter().for_each(|warning| warn(warning));
 }
 
 /// Where programs keep this user's data.

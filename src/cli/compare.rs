@@ -1,6 +1,5 @@
 //! `daylit compare`
 
-use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -11,7 +10,7 @@ use serde_json::json;
 use crate::error::invalid;
 use crate::export::report::Report;
 use crate::export::verdict::{self, Compared, Limits, Pair, Verdict};
-use crate::media::{AtomicFile, StillFormat};
+use crate::media::{AtomicFile, StillFormat, create_folder};
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -103,9 +102,7 @@ impl Args {
                 "two folders give a heat map for each frame; give --diff a folder, not {}",
                 folder.display()
             )),
-            Some(folder) if self.a.is_dir() => {
-                fs::create_dir_all(folder).map_err(Error::io(format!("create the folder {}", folder.display())))
-            }
+            Some(folder) if self.a.is_dir() => create_folder(folder),
             Some(file) => StillFormat::of(file).map(drop),
             None => Ok(()),
         }

@@ -1,11 +1,17 @@
 //! What goes with an installed program: `daylit completions`, `man`, `desktop-entry` and `licenses`.
 
 use super::{Cli, print};
-use crate::{Error, Result, error::invalid, machine, media::AtomicFile, viewer::ICON};
+use crate::{
+    Error, Result,
+    error::invalid,
+    machine,
+    media::{AtomicFile, create_folder},
+    viewer::ICON,
+};
 use clap::CommandFactory;
 use clap_complete::Shell;
 use std::{
-    env, fs, io,
+    env, io,
     path::{Path, PathBuf},
 };
 
@@ -126,7 +132,6 @@ fn exec_word(path: &Path) -> Result<String> {
 
 /// Saves a file, making its folders first.
 fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder).map_err(Error::io(format!("create the folder {}", folder.display())))?;
+    create_folder(path.parent().unwrap_or(path))?;
     AtomicFile::save(path, bytes)
 }

@@ -20,7 +20,7 @@ pub(super) fn brief_drivers() {
 
 /// Keeps freed memory for reuse, in a command that draws and then ends.
 ///
-/// Each fresh page costs a fault, and those are a quarter of the time for one picture. It is done in `malloc`, and not
+/// Each fresh page costs a fault, and those are a third of the work for one picture. It is done in `malloc`, and not
 /// by a Rust allocator, because a software driver's textures come from there too.
 pub(super) fn reuse_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -110,6 +110,11 @@ impl Seek for AtomicFile {
     }
 }
 
+/// Makes a folder for output files, with any that it lies in.
+pub(crate) fn create_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).map_err(Error::io(format!("create the folder {}", folder.display())))
+}
+
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -55,11 +55,10 @@ impl Image {
         let (mut size, channels) = ([last.width, last.height].map(|side| side as usize), last.channels);
         let mut light = Vec::new();
         while size != [1, 1] {
-            light = match &levels[..] {
-                [.., last] if light.is_empty() => {
-                    next_level(&last.data, size, channels, |byte| curve.linear[usize::from(byte)])
-                }
-                _ => next_level(&light, size, channels, |light| light),
+            light = if light.is_empty() {
+                next_level(&levels[levels.len() - 1].data, size, channels, |byte| curve.linear[usize::from(byte)])
+            } else {
+                next_level(&light, size, channels, |light| light)
             };
             size = size.map(|side| (side / 2).max(1));
             let data = light.iter().map(|&light| curve.byte[usize::from(light) & ONE]).collect();

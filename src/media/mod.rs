@@ -10,6 +10,7 @@ mod markers;
 
 pub use self::image::Image;
 pub use atomic_file::AtomicFile;
+pub(crate) use atomic_file::create_folder;
 pub use decode::{decode, decode_map, dimensions, png_text};
 pub use encode::{StillFormat, StillWriter};
 pub(crate) use map::{MapKind, MapSource, Mipmap};

@@ -132,7 +132,9 @@ impl Bindings {
             let rows = piece_bytes / level.stride();
             for (y, piece) in (0..).step_by(rows).zip(level.data.chunks(rows * level.stride())) {
                 // The device takes one piece while the next is staged.
-                if let Some(earlier) = (y > 0).then(|| in_flight.replace(gpu.queue.submit([]))).flatten() {
+                if y > 0
+                    && let Some(earlier) = in_flight.replace(gpu.queue.submit([]))
+                {
                     gpu.wait(Some(earlier))?;
                 }
                 gpu.queue.write_texture(

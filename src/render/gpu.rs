@@ -104,14 +104,11 @@ impl Gpu {
 
     /// Fails if the device has: it was lost, ran out of memory or refused some work.
     pub fn check(&self) -> Result<()> {
-        if self.failure.get().is_none() && self.loss.get().is_none() {
-            return Ok(());
-        }
+        let Some(first) = self.loss.get().or(self.failure.get()) else { return Ok(()) };
         // A loss is reported only at the next poll, after the errors that it causes.
         let _ =
             self.device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(Duration::from_secs(1)) });
-        let message = self.loss.get().or(self.failure.get());
-        Err(Error::System(message.map_or("", |message| message.trim_end()).into()))
+        Err(Error::System(self.loss.get().unwrap_or(first).trim_end().into()))
     }
 
     /// Waits for a submission, or for all of them.

@@ -100,9 +100,11 @@ impl Heavens {
         } else if has(Layer::Sun) {
             heavens.sun_seen *= past_limb(eye_km, sun, has(Layer::Atmosphere));
         }
-        let is_behind_globe = place.is_none()
-            && past_limb(eye_km, Disc { sine_radius: 1.2 * sun.sine_radius, ..sun }, false) == DVec3::ZERO;
-        heavens.shows_sun = has(Layer::Sun) && !is_behind_globe && touches(frame, heavens.sun, GLARE_RADII);
+        let is_behind_globe = || {
+            place.is_none()
+                && past_limb(eye_km, Disc { sine_radius: 1.2 * sun.sine_radius, ..sun }, false) == DVec3::ZERO
+        };
+        heavens.shows_sun = has(Layer::Sun) && touches(frame, heavens.sun, GLARE_RADII) && !is_behind_globe();
         heavens.shows_moon = has(Layer::Moon) && touches(frame, heavens.moon, MOON_RADII);
         heavens
     }

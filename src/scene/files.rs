@@ -63,8 +63,8 @@ impl Scene {
     }
 
     /// The images that its marker files show. A file that cannot be read is left for drawing to report.
-    pub(crate) fn marker_images(&self) -> Vec<PathBuf> {
-        self.markers.iter().flat_map(|file| Annotations::images_of(file).unwrap_or_default()).collect()
+    pub(crate) fn marker_images(&self) -> impl Iterator<Item = PathBuf> {
+        self.markers.iter().flat_map(|file| Annotations::images_of(file).unwrap_or_default())
     }
 
     /// The keys that name files, with those names.

@@ -1,8 +1,7 @@
 //! Opening the window, and keeping it as the state says.
 
 use super::{Options, state::State};
-use crate::{Error, Result, error::invalid, render::Gpu, scene::Size};
-use std::io::Cursor;
+use crate::{Error, Result, error::invalid, media, render::Gpu, scene::Size};
 use winit::{
     dpi::PhysicalSize,
     event_loop::ActiveEventLoop,
@@ -43,10 +42,8 @@ pub(super) fn open(event_loop: &ActiveEventLoop, size: Size) -> Result<Window> {
 }
 
 fn icon() -> Option<Icon> {
-    let mut png = png::Decoder::new(Cursor::new(ICON)).read_info().ok()?;
-    let mut rgba = vec![0; png.output_buffer_size()?];
-    let frame = png.next_frame(&mut rgba).ok()?;
-    Icon::from_rgba(rgba, frame.width, frame.height).ok()
+    let image = media::decode(ICON, "the icon").ok()?;
+    Icon::from_rgba(image.data, image.width, image.height).ok()
 }
 
 /// The pixels that there are to draw, if any.

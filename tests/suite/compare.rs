@@ -73,7 +73,7 @@ fn any_difference_fails_unless_the_limits_allow_it() {
     ] {
         assert_eq!(verdicts(&folder, &format!("a.png b.png --diff heat.png {limits}")).0, status, "{limits}");
     }
-    assert_eq!(decode(&fs::read(folder.path("heat.png")).unwrap(), "").unwrap().width, 40);
+    assert_eq!(folder.image("heat.png").width, 40);
     assert!(folder.ok("compare a.png b.png --max-abs 3").contains("changed_pixels  1200\n"));
 }
 

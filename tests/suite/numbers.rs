@@ -149,7 +149,7 @@ fn almanac_lists_local_days() {
 fn the_chart_shows_the_midnight_sun_and_the_polar_night() {
     let folder = Folder::new();
     assert_eq!(folder.ok("almanac --place Longyearbyen --date 2024-01-01 --plot year.png"), "");
-    let chart = daylit::media::decode(&std::fs::read(folder.path("year.png")).unwrap(), "year.png").unwrap();
+    let chart = folder.image("year.png");
     let red = |x: usize, y: usize| chart.data[y * chart.stride() + x * chart.channels];
     let (june_midnight, december_noon) = (red(930, 190), red(1800, 470));
     assert!(june_midnight > 240 && december_noon < 100, "{june_midnight} {december_noon}");

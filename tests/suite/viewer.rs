@@ -68,7 +68,7 @@ impl Viewer {
     }
 
     fn image(&self, name: &str) -> Image {
-        let image = media::decode(&fs::read(self.folder.path(name)).unwrap(), name).unwrap();
+        let image = self.folder.image(name);
         let data = image.data.chunks(image.channels).flat_map(|pixel| &pixel[..3]).copied().collect();
         Image { channels: 3, data, ..image }
     }

@@ -7,17 +7,16 @@ mod session;
 mod x11;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
-use std::{env, fs, thread};
+use std::{env, thread};
 
 use self::desktop::Desktop;
 use super::scene_args::SceneArgs;
 use crate::error::invalid;
 use crate::export::save_still;
-use crate::media::AtomicFile;
+use crate::media::{AtomicFile, create_folder};
 use crate::render::Renderer;
 use crate::scene::{Frame, Scene};
 use crate::world::Span;
@@ -65,7 +64,9 @@ impl Args {
         if !self.scene.options.has("size") && scene.size == Scene::default().size {
             match screen::size() {
                 Some(size) => scene.size = size,
-                None => warn(&format!("cannot find the screen's size, so drawing {}; give --size", scene.size)),
+                None => {
+                    machine::warn(&format!("cannot find the screen's size, so drawing {}; give --size", scene.size))
+                }
             }
         }
         let frame = Frame::new(&scene)?;
@@ -79,7 +80,7 @@ impl Args {
 
         let mut renderer = Renderer::open(self.adapter.as_deref(), &frame)?;
         machine::print_warnings(&renderer.take_warnings());
-        fs::create_dir_all(folder).map_err(Error::io(format!("create the folder {}", folder.display())))?;
+        create_folder(folder)?;
         save_still(&mut renderer, &frame, file, false, drop)?;
         desktop.show(file)?;
         Ok(showing)
@@ -99,7 +100,7 @@ fn repeat(seconds: f64) -> Result<()> {
         let started = machine::now();
         match once.status().map_err(Error::io("start daylit again"))?.success() {
             true => has_picture = true,
-            false if has_picture => warn("keeping the last picture"),
+            false if has_picture => machine::warn("keeping the last picture"),
             false => return Err(Error::System("stopping, because the first picture failed".into())),
         }
         // A clock that is set back ends the wait too.
@@ -115,10 +116,6 @@ fn this_command() -> Result<Command> {
     let mut command = Command::new(env::current_exe().map_err(Error::io("find daylit's own file"))?);
     command.args(env::args_os().skip(1));
     Ok(command)
-}
-
-fn warn(message: &str) {
-    let _ = writeln!(io::stderr(), "warning: {message}");
 }
 
 /// An environment variable, unless it is empty.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::Timelapse;
 use crate::error::invalid;
-use crate::media::{AtomicFile, png_text};
+use crate::media::{AtomicFile, create_folder, png_text};
 use crate::scene::{Checksums, METADATA_KEY, Scene};
 use crate::{Error, Result};
 
@@ -63,7 +63,7 @@ impl FrameFolder {
 
     /// Makes the folder, and deletes all its stale frames at once so that an interrupted run can be resumed.
     pub fn clear(&self) -> Result<()> {
-        fs::create_dir_all(&self.path).map_err(Error::io(format!("create the folder {}", self.path.display())))?;
+        create_folder(&self.path)?;
         self.stale
             .iter()
             .map(|&number| self.frame(number))
