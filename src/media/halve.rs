@@ -208,3 +208,18 @@ fn mip_levels_round_down_and_keep_the_mean_of_the_light_or_of_the_data() {
         }
     }
 }
+
+#[test]
+fn mip_levels_of_checks_are_their_mean_and_of_a_flat_map_are_flat() {
+    let checks = Image { width: 2, height: 2, channels: 1, data: vec![255, 0, 0, 255] };
+    assert_eq!(checks.clone().with_mip_levels(false)[1].data, [188]);
+    assert_eq!(checks.with_mip_levels(true)[1].data, [128]);
+    // The last is wide enough to take the quicker way.
+    for (width, height) in [(2, 2), (3, 3), (2050, 2)] {
+        for (value, is_data) in (0..=255).flat_map(|value| [(value, false), (value, true)]) {
+            let flat = Image { width, height, channels: 4, data: vec![value; (4 * width * height) as usize] };
+            let levels = flat.with_mip_levels(is_data);
+            assert!(levels.iter().flat_map(|level| &level.data).all(|&byte| byte == value), "{value}");
+        }
+    }
+}

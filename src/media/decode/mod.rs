@@ -142,3 +142,15 @@ fn read<T>(bytes: &[u8], name: &str, codec: impl FnOnce(Format) -> Decoded<T>) -
         }
     })
 }
+
+#[test]
+fn a_texture_has_the_colours_of_the_map_however_it_was_saved() {
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/images")).unwrap() {
+        let path = file.unwrap().path();
+        let bytes = std::fs::read(&path).unwrap();
+        for halvings in 0..5 {
+            let [map, texture] = [decode_map, decode_texture].map(|decode| decode(&bytes, "", halvings).unwrap());
+            assert_eq!(texture.rgb(), map.rgb(), "{path:?} halved {halvings} times");
+        }
+    }
+}
