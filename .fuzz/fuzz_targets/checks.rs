@@ -25,7 +25,7 @@ pub fn read_annotations(bytes: &[u8], as_arcs: bool) {
     std::fs::write(&file, contents).unwrap();
     let paths = &[file.path().to_owned()][..];
     let (markers, arcs) = if as_arcs { (&[][..], paths) } else { (paths, &[][..]) };
-    for marker in daylit::media::Annotations::read(markers, arcs).iter().flat_map(|read| &read.markers) {
+    for marker in daylit::media::Annotations::read(&daylit::media::Disk, markers, arcs).iter().flat_map(|read| &read.markers) {
         marker.text(chrono::DateTime::UNIX_EPOCH);
     }
 }

@@ -20,7 +20,9 @@ pub fn stages() {
             let (mut renderer, mut loaded, mut image) = (None, Vec::new(), None);
             let open = ms(|| renderer = Some(Renderer::new(&Gpu::open(None).unwrap())));
             let mut renderer = renderer.unwrap();
-            let decode = ms(|| loaded.extend(Request::all(&frame).iter().map(|request| request.load().unwrap())));
+            let decode = ms(|| {
+                loaded.extend(Request::all(&frame).iter().map(|request| request.load(&daylit::media::Disk).unwrap()))
+            });
             let upload = ms(|| {
                 loaded.into_iter().for_each(|loaded| renderer.install(loaded).unwrap());
                 renderer.gpu().wait(None).unwrap();

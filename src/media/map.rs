@@ -1,14 +1,13 @@
 //! Equirectangular maps, loaded at the width that a frame needs and with their mip levels.
 
 use super::{
-    Image,
+    Image, Source,
     decode::{decode_texture, is_image},
     dimensions,
 };
 use crate::{Error, Result, error::invalid};
 use rayon::prelude::*;
 use std::{
-    fs::File,
     io::Read,
     path::{Path, PathBuf},
 };
@@ -66,7 +65,7 @@ impl MapKind {
 
 impl Mipmap {
     /// Loads a map at no less than `width`, if it is that wide, and at less than twice that.
-    pub(crate) fn load(kind: MapKind, source: &MapSource, width: u32) -> Result<Self> {
+    pub(crate) fn load(files: &dyn Source, kind: MapKind, source: &MapSource, width: u32) -> Result<Self> {
         let top = match source {
             MapSource::BuiltIn => {
                 let files = kind.built_in();
@@ -75,9 +74,9 @@ impl Mipmap {
                 decode_texture(bytes, "a built-in map", halvings(*served, width))?
             }
             MapSource::Files { first, second, cloud_threshold } => {
-                let mut image = read(first, width)?;
+                let mut image = read(files, first, width)?;
                 if let Some((path, weight)) = second {
-                    image = blend(image, &read(path, width)?, *weight).ok_or_else(|| {
+                    image = blend(image, &read(files, path, width)?, *weight).ok_or_else(|| {
                         invalid!("{} and {} differ in size, so they cannot be blended", first.display(), path.display())
                     })?;
                 }
@@ -93,10 +92,10 @@ fn halvings(full: u32, wanted: u32) -> u32 {
     (full / wanted).max(1).ilog2().max(full.div_ceil(MAX_WIDTH).next_power_of_two().ilog2())
 }
 
-fn read(path: &Path, width: u32) -> Result<Image> {
+fn read(files: &dyn Source, path: &Path, width: u32) -> Result<Image> {
     let name = path.display().to_string();
     let failed = || Error::io(format!("read the map {name}"));
-    let mut file = File::open(path).map_err(failed())?;
+    let mut file = files.open(path).map_err(failed())?;
     // The start is enough to turn down something that is no image, such as an endless device.
     let mut bytes = Vec::new();
     file.by_ref().take(64).read_to_end(&mut bytes).map_err(failed())?;

@@ -7,6 +7,7 @@ mod halve;
 mod image;
 mod map;
 mod markers;
+mod source;
 
 pub use self::image::Image;
 pub use atomic_file::AtomicFile;
@@ -15,3 +16,4 @@ pub use decode::{decode, decode_map, dimensions, png_text};
 pub use encode::{StillFormat, StillWriter};
 pub(crate) use map::{MapKind, MapSource, Mipmap};
 pub use markers::{Annotations, Marker, Position, Route, Style, Symbol};
+pub use source::{Disk, Memory, Source, Stream};

@@ -2,7 +2,7 @@
 
 use crate::{
     Result,
-    media::{Annotations, MapKind, MapSource, Mipmap},
+    media::{Annotations, MapKind, MapSource, Mipmap, Source},
     scene::{Frame, Layer, View, month_blend},
 };
 use std::{f64::consts::TAU, path::PathBuf};
@@ -56,10 +56,10 @@ impl Request {
     }
 
     /// Reads and decodes it.
-    pub fn load(&self) -> Result<Loaded> {
+    pub fn load(&self, files: &dyn Source) -> Result<Loaded> {
         let contents = match &self.0 {
-            Wanted::Map { kind, source, width } => Contents::Map(*kind, Mipmap::load(*kind, source, *width)?),
-            Wanted::Annotations { markers, arcs } => Contents::Annotations(Annotations::read(markers, arcs)?),
+            Wanted::Map { kind, source, width } => Contents::Map(*kind, Mipmap::load(files, *kind, source, *width)?),
+            Wanted::Annotations { markers, arcs } => Contents::Annotations(Annotations::read(files, markers, arcs)?),
         };
         Ok(Loaded { request: self.clone(), contents })
     }

@@ -26,6 +26,7 @@ pub use target::{Target, Tile};
 
 use crate::{
     Result,
+    media::Disk,
     scene::{Frame, Layer, Pipeline, Size, View},
 };
 use bindings::Bindings;
@@ -88,7 +89,7 @@ impl Renderer {
         let (sender, loaded) = std::sync::mpsc::channel();
         for request in requests {
             let sender = sender.clone();
-            rayon::spawn_fifo(move || _ = sender.send(request.load()));
+            rayon::spawn_fifo(move || _ = sender.send(request.load(&Disk)));
         }
         drop(sender);
         let mut renderer = Self::new(&Gpu::open(adapter)?);
@@ -132,7 +133,8 @@ impl Renderer {
 
     /// Loads and installs whatever is [missing](Self::missing).
     pub fn prepare(&mut self, frame: &Frame) -> Result<()> {
-        let loaded: Vec<Loaded> = self.missing(frame).par_iter().map(Request::load).collect::<Result<_>>()?;
+        let loaded: Vec<Loaded> =
+            self.missing(frame).par_iter().map(|request| request.load(&Disk)).collect::<Result<_>>()?;
         loaded.into_iter().try_for_each(|loaded| self.install(loaded))
     }
 

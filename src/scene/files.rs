@@ -1,12 +1,15 @@
 //! The user's files that a scene names: which they are, where they are, and whether they have changed.
 
 use super::{Form, Key, Scene, Settings, value::Value};
-use crate::{Error, Result, error::invalid, media::Annotations};
+use crate::{
+    Error, Result,
+    error::invalid,
+    media::{Annotations, Disk, Source},
+};
 use chrono::{DateTime, Datelike, Utc};
 use std::{
     collections::HashMap,
-    fs::File,
-    io::{BufRead, BufReader},
+    io::BufRead,
     path::{Path, PathBuf},
 };
 
@@ -35,8 +38,7 @@ impl Checksums {
             return Ok(known.clone());
         }
         let read = || {
-            let (mut file, mut hasher) =
-                (BufReader::with_capacity(1 << 16, File::open(path)?), crc32fast::Hasher::new());
+            let (mut file, mut hasher) = (Disk.open(path)?, crc32fast::Hasher::new());
             while let chunk @ [_, ..] = file.fill_buf()? {
                 hasher.update(chunk);
                 let length = chunk.len();
@@ -50,7 +52,7 @@ impl Checksums {
 
     fn images_of(&mut self, markers: &Path) -> Result<&[PathBuf]> {
         if !self.images.contains_key(markers) {
-            self.images.insert(markers.into(), Annotations::images_of(markers)?);
+            self.images.insert(markers.into(), Annotations::images_of(&Disk, markers)?);
         }
         Ok(&self.images[markers])
     }
@@ -64,7 +66,7 @@ impl Scene {
 
     /// The images that its marker files show. A file that cannot be read is left for drawing to report.
     pub(crate) fn marker_images(&self) -> impl Iterator<Item = PathBuf> {
-        self.markers.iter().flat_map(|file| Annotations::images_of(file).unwrap_or_default())
+        self.markers.iter().flat_map(|file| Annotations::images_of(&Disk, file).unwrap_or_default())
     }
 
     /// The keys that name files, with those names.

@@ -3,6 +3,7 @@
 use super::task::{Task, Wake};
 use crate::{
     Result,
+    media::Disk,
     render::{Loaded, Renderer, Request},
     scene::Frame,
 };
@@ -44,7 +45,7 @@ impl Maps {
         if requests.iter().any(|request| !self.asked.contains(request)) {
             let requests = requests.clone();
             self.loading =
-                Some(Task::spawn(wake, move || requests.into_par_iter().map(|request| request.load()).collect()));
+                Some(Task::spawn(wake, move || requests.into_par_iter().map(|request| request.load(&Disk)).collect()));
         }
         self.asked = requests;
     }

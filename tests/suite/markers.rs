@@ -50,7 +50,7 @@ fn read(name: &str, contents: impl AsRef<[u8]>, are_arcs: bool) -> Result<Annota
     folder.write(name, contents);
     let path = [folder.path(name)];
     let (markers, arcs): (&[PathBuf], &[PathBuf]) = if are_arcs { (&[], &path) } else { (&path, &[]) };
-    Annotations::read(markers, arcs).map_err(|error| error.to_string())
+    Annotations::read(&daylit::media::Disk, markers, arcs).map_err(|error| error.to_string())
 }
 
 fn ground(lat: f64, lon: f64) -> Position {
@@ -162,7 +162,7 @@ fn debians_xplanet_files_are_read_whole() {
     let arcs = [PathBuf::from("/usr/share/xplanet/arcs/constellations")];
     for name in ["earth", "mars", "moon", "brightStars"] {
         let markers = [PathBuf::from("/usr/share/xplanet/markers").join(name)];
-        let found = Annotations::read(&markers, &arcs).unwrap();
+        let found = Annotations::read(&daylit::media::Disk, &markers, &arcs).unwrap();
         assert_eq!((found.markers.len(), found.arcs.len()), (count(&markers[0]), count(&arcs[0])), "{name}");
         match &found.warnings[..] {
             [only] if name == "earth" => assert!(only.contains("Asia/Pyonyang") && only.contains("Asia/Pyongyang")),

@@ -9,7 +9,6 @@ mod xplanet;
 use std::{
     collections::HashMap,
     fmt::{Display, Write},
-    fs::File,
     io::Read,
     path::{Path, PathBuf},
     sync::Arc,
@@ -21,7 +20,7 @@ use chrono::{
 };
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Image;
+use super::{Image, Source};
 use crate::{
     Error, Result,
     error::invalid,
@@ -138,13 +137,13 @@ impl Marker {
 
 impl Annotations {
     /// Reads the files. A GeoJSON file gives both its points and its lines, whichever list names it.
-    pub fn read(markers: &[PathBuf], arcs: &[PathBuf]) -> Result<Self> {
+    pub fn read(files: &dyn Source, markers: &[PathBuf], arcs: &[PathBuf]) -> Result<Self> {
         let mut found = Self::default();
         for (kind, paths) in [(Kind::Markers, markers), (Kind::Arcs, arcs)] {
             for path in paths {
-                let text = read_text(path)?;
+                let text = read_text(files, path)?;
                 if kind == Kind::Markers || !markers.contains(path) || !geojson::is_geojson(path, &text) {
-                    Reader::new(path, kind, &mut found).read(&text)?;
+                    Reader::new(files, path, kind, &mut found).read(&text)?;
                 }
             }
         }
@@ -152,10 +151,10 @@ impl Annotations {
     }
 
     /// The image files that one file's markers show. Most files name none, and are then not parsed.
-    pub(crate) fn images_of(markers: &Path) -> Result<Vec<PathBuf>> {
-        let (text, mut found) = (read_text(markers)?, Self::default());
+    pub(crate) fn images_of(files: &dyn Source, markers: &Path) -> Result<Vec<PathBuf>> {
+        let (text, mut found) = (read_text(files, markers)?, Self::default());
         if text.to_ascii_lowercase().contains("image") {
-            Reader::new(markers, Kind::Markers, &mut found).read(&text)?;
+            Reader::new(files, markers, Kind::Markers, &mut found).read(&text)?;
         }
         Ok(found.images)
     }
@@ -169,6 +168,7 @@ enum Kind {
 
 /// What the three formats share: the place in the file, the limits and the warnings.
 struct Reader<'a> {
+    files: &'a dyn Source,
     path: &'a Path,
     kind: Kind,
     line: usize,
@@ -180,9 +180,19 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(path: &'a Path, kind: Kind, found: &'a mut Annotations) -> Self {
+    fn new(files: &'a dyn Source, path: &'a Path, kind: Kind, found: &'a mut Annotations) -> Self {
         let arc_segments = found.arcs.iter().map(|arc| segments(&arc.points)).sum();
-        Self { path, kind, line: 1, found, arc_segments, warnings: 0, zones: HashMap::new(), images: HashMap::new() }
+        Self {
+            files,
+            path,
+            kind,
+            line: 1,
+            found,
+            arc_segments,
+            warnings: 0,
+            zones: HashMap::new(),
+            images: HashMap::new(),
+        }
     }
 
     fn read(mut self, text: &str) -> Result<()> {
@@ -254,10 +264,11 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 }
 
 /// The file's text, with `\n` ending its lines.
-fn read_text(path: &Path) -> Result<String> {
+fn read_text(files: &dyn Source, path: &Path) -> Result<String> {
     let (name, mut bytes) = (path.display(), Vec::new());
     let decoded = |file| DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-    File::open(path)
+    files
+        .open(path)
         .and_then(|file| decoded(file).take((MOST_MEGABYTES as u64 * 1_000_000) + 1).read_to_end(&mut bytes))
         .map_err(Error::io(format!("read {name}")))?;
     if bytes.len() > MOST_MEGABYTES * 1_000_000 {

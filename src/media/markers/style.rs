@@ -1,10 +1,10 @@
 //! The keys that say how a marker or an arc looks. One that cannot be honoured is a warning.
 
-use std::{fs, ops::RangeInclusive, path::Path, sync::Arc};
+use std::{ops::RangeInclusive, path::Path, sync::Arc};
 
 use super::{Reader, Style, Symbol, color};
 use crate::{
-    Error, Result,
+    Result,
     error::invalid,
     media::{Image, decode, dimensions},
     world::Zone,
@@ -131,9 +131,9 @@ impl Reader<'_> {
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let path = [folder.join(name), folder.join("../images").join(name), name.into()]
             .into_iter()
-            .find(|path| path.is_file())
+            .find(|path| self.files.has(path))
             .ok_or_else(|| invalid!("there is no {name} beside this file, in ../images or in the current folder"))?;
-        let bytes = fs::read(&path).map_err(Error::io(format!("read {}", path.display())))?;
+        let bytes = self.files.read(&path, 100_000_000)?;
         self.found.images.push(path);
         let (width, height) = dimensions(&bytes, name)?;
         if width.max(height) > LARGEST_IMAGE {
