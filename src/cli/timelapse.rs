@@ -97,7 +97,10 @@ impl Args {
         run.draw(
             self.draw.adapter.as_deref(),
             |warnings| bar.suspend(|| machine::print_warnings(&warnings)),
-            || bar.inc(1),
+            || {
+                bar.inc(1);
+                Ok(())
+            },
         )
     }
 

@@ -116,13 +116,13 @@ impl Run {
         self.job.numbers().len() - self.finished.len()
     }
 
-    /// Draws them on the adapter of this name, or the best. `progress` is called after each frame, and `warn`
-    /// once, with what the user's files hold that cannot be honoured.
+    /// Draws them on the adapter of this name, or the best. `progress` is called after each frame and can stop the
+    /// run. `warn` is called once, with what the user's files hold that cannot be honoured.
     pub fn draw(
         self,
         adapter: Option<&str>,
         warn: impl FnOnce(Vec<String>),
-        mut progress: impl FnMut() + Send,
+        mut progress: impl FnMut() -> Result<()> + Send,
     ) -> Result<()> {
         let Self { job, finished, sink } = self;
         let pending = || {
@@ -138,10 +138,7 @@ impl Run {
             let frames = pending().map(|(_, scene)| Frame::new(&scene));
             draw_bands(&mut renderer, frames, size, false, drop, |band| {
                 consume(&band)?;
-                if band.is_last {
-                    progress();
-                }
-                Ok(())
+                if band.is_last { progress() } else { Ok(()) }
             })
         };
 
