@@ -1,27 +1,61 @@
 //! What the viewer and the command line ask of the machine. Nothing else may: a frame depends on its scene alone.
 
-use crate::{Error, Result, world::Zone};
+use crate::{Error, Result, error::invalid, world::Zone};
 use chrono::{DateTime, SubsecRound, Utc};
-use std::{env, io::Write, path::PathBuf, time::SystemTime};
+use std::{
+    env,
+    fs::{self, File},
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
 
 /// The present, to the millisecond.
 pub(crate) fn now() -> DateTime<Utc> {
     DateTime::<Utc>::from(SystemTime::now()).trunc_subsecs(3)
 }
 
-/// The zone that `--tz local` means.
+/// The zone that `--tz local` means: the one in which `date` shows the time.
 pub(crate) fn local_zone() -> Result<Zone> {
-    match env::var("TZ") {
-        Ok(name) if !name.is_empty() && !name.contains("localtime") => name.trim_start_matches(':').parse(),
-        _ => iana_time_zone::get_timezone()
-            .map_err(|cause| Error::System(format!("cannot find this machine's time zone ({cause}); name it in --tz")))?
-            .parse(),
-    }
+    let system_file = Path::new("/etc/localtime");
+    let zone = match env::var_os("TZ") {
+        Some(value) => {
+            let value = value.to_string_lossy();
+            let file = zone_folder().join(value.trim_start_matches(':'));
+            match Zone::from_tz(&value) {
+                Err(_) if file.is_file() || value.trim_start_matches(':').starts_with('/') => zone_in(&file),
+                zone => zone,
+            }
+        }
+        None if !cfg!(unix) => {
+            iana_time_zone::get_timezone().map_err(|cause| invalid!("{cause}")).and_then(|name| name.parse())
+        }
+        None if system_file.exists() => zone_in(system_file),
+        None => Ok(Zone::UTC),
+    };
+    zone.map_err(|cause| Error::System(format!("cannot find this machine's time zone ({cause}); name it in --tz")))
+}
+
+fn zone_folder() -> PathBuf {
+    env::var_os("TZDIR").filter(|folder| !folder.is_empty()).unwrap_or("/usr/share/zoneinfo".into()).into()
+}
+
+fn zone_in(path: &Path) -> Result<Zone> {
+    let file = read_zone_file(path).map_err(Error::io(format!("read {}", path.display())))?;
+    let target = fs::canonicalize(path).unwrap_or(path.into());
+    Zone::from_tzif(&target.to_string_lossy(), &file).ok_or_else(|| invalid!("{} is not a zone file", path.display()))
+}
+
+fn read_zone_file(path: &Path) -> io::Result<Vec<u8>> {
+    const LONGEST: u64 = 1 << 16;
+    let mut bytes = Vec::new();
+    File::open(path)?.take(LONGEST).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// Writes a line of standard error, if anyone is there to read it.
 pub(crate) fn warn(message: &str) {
-    let _ = writeln!(std::io::stderr(), "warning: {message}");
+    let _ = writeln!(io::stderr(), "warning: {message}");
 }
 
 pub(crate) fn print_warnings(warnings: &[String]) {

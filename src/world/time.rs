@@ -1,17 +1,13 @@
 //! Times as people write them.
 
-use std::{
-    fmt,
-    ops::{Range, RangeInclusive},
-    str::FromStr,
-};
+use std::{fmt, ops::Range, str::FromStr};
 
 use chrono::{DateTime, Datelike, FixedOffset, MappedLocalTime, NaiveDate, NaiveTime, SecondsFormat, Timelike, Utc};
 
 use super::{
     Span, Zone,
     timescale::is_leap_second,
-    zone::{parse_offset, whole_minutes},
+    zone::offset::{digits, parse_offset, whole_minutes},
 };
 use crate::{Error, Result, error::invalid};
 
@@ -187,11 +183,6 @@ enum Fault {
     NoSuchDate,
     NoSuchTime,
     OutOfRange,
-}
-
-/// A run of ASCII digits of a given length.
-pub(super) fn digits(text: &str, length: RangeInclusive<usize>) -> Option<u32> {
-    (length.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.parse().ok())?
 }
 
 /// Splits off a decimal fraction, as nanoseconds.

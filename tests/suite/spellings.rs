@@ -148,6 +148,8 @@ fn zones() {
         ("utc", "UTC"),
         ("+9", "+09:00"),
         ("UTC-0330", "-03:30"),
+        ("UTC+3", "+03:00"),
+        ("+9 JST", "+09:00 JST"),
     ] {
         assert_eq!(text.parse::<Zone>().unwrap().to_string(), name);
     }
@@ -156,6 +158,7 @@ fn zones() {
         ("Tokyo", "`Asia/Tokyo`"),
         ("+25:00", "IANA"),
         ("+09:60", "IANA"),
+        ("EST-5", "time zone"),
         ("", "IANA"),
     ] {
         refused(text.parse::<Zone>(), remedy);
@@ -167,6 +170,33 @@ fn zones() {
         ("0,180", "Etc/GMT-12"),
     ] {
         assert_eq!(point.parse::<Place>().unwrap().zone().to_string(), name);
+    }
+}
+
+/// The offsets and abbreviations are what `date` prints with each value in `TZ`.
+#[test]
+fn values_of_tz_mean_what_posix_says_and_survive_as_text() {
+    for (value, january, july) in [
+        ("UTC+3", "-03:00 -03:00", "-03:00 -03:00"),
+        ("GMT-2", "+02:00 +02:00", "+02:00 +02:00"),
+        ("<+0330>-3:30", "+03:30 +03:30", "+03:30 +03:30"),
+        ("JST-9", "+09:00 JST", "+09:00 JST"),
+        ("NST3:30", "-03:30 NST", "-03:30 NST"),
+        ("", "+00:00 UTC", "+00:00 UTC"),
+        ("EST5EDT", "-05:00 EST", "-04:00 EDT"),
+        ("MET-1METDST", "+01:00 MET", "+02:00 METDST"),
+        ("CET-1CEST,M3.5.0,M10.5.0/3", "+01:00 CET", "+02:00 CEST"),
+        ("NZST-12NZDT,M9.5.0,M4.1.0/3", "+13:00 NZDT", "+12:00 NZST"),
+        (":Asia/Tokyo", "+09:00 JST", "+09:00 JST"),
+        (":/usr/share/zoneinfo/posix/Europe/Paris", "+01:00 CET", "+02:00 CEST"),
+    ] {
+        let zone = Zone::from_tz(value).unwrap();
+        let shown = |time| format!("{} {}", zone.local(time).offset(), zone.abbreviation(time));
+        assert_eq!([shown(utc("2024-01-15")), shown(utc("2024-07-15"))], [january, july], "{value}");
+        assert_eq!(zone.to_string().parse::<Zone>().unwrap(), zone);
+    }
+    for value in ["Europe/Berln", "UTC+25", "UTC+0300", "CET-1CEST,M13.5.0,M10.5.0", "foo"] {
+        refused(Zone::from_tz(value), "unknown time zone");
     }
 }
 
