@@ -78,6 +78,14 @@ struct Uniforms {
     moon: Disc,
     glare: vec3f,
     moon_is_in_front: f32,
+    // The share of the Sun's light that an eclipse leaves to the sky view's air, and that the Moon's disc leaves.
+    sunlight: f32,
+    sun_left: f32,
+    // The mean radiance at which each disc is shown.
+    sun_gain: f32,
+    moon_gain: f32,
+    // What a close view of the Sun is dimmed by.
+    through_filter: f32,
     // From the Earth's centre, with their radii, in kilometres.
     sun_km: vec4f,
     moon_km: vec4f,
@@ -104,7 +112,7 @@ var<private> u: Uniforms;
 
 // The value to store for the light in a pixel of the frame.
 fn develop(light: vec3f, pixel: vec2f) -> vec4f {
-    let exposed = max(light * u.exposure, vec3f(0.0));
+    let exposed = max(light * u.exposure * select(1.0, u.through_filter, (VIEW == SKY) & !LINEAR), vec3f(0.0));
     if LINEAR {
         return vec4f(min(exposed / u.adaptation, vec3f(65504.0)), 1.0);
     } else if NATURAL | ATMOSPHERE {

@@ -8,21 +8,33 @@ fn on_disc(disc: Disc, direction: vec3f) -> vec3f {
     return select(vec3f(1e6), rounded / disc.sine_radius, along > 0.0);
 }
 
-// The share of a pixel on a disc. One smaller than a pixel is spread over a pixel's width, with the same total.
-fn disc_coverage(disc: Disc, radius: f32, angle: f32) -> f32 {
-    let pixel = angle / disc.sine_radius;
-    let drawn = max(1.0, pixel);
-    return saturate((drawn - radius) / pixel + 0.5) / (drawn * drawn + pixel * pixel / 12.0);
+// The share of a pixel inside the edge of a disc, from their radii in the disc's. A disc smaller than a pixel is
+// drawn a pixel wide.
+fn inside_edge(radius: f32, pixel: f32) -> f32 {
+    return saturate((max(1.0, pixel) - radius) / pixel + 0.5);
 }
 
+// What a disc that is drawn so is dimmed by, to keep its total.
+fn spread(pixel: f32) -> f32 {
+    return 1.0 / (square(max(1.0, pixel)) + pixel * pixel / 12.0);
+}
+
+// The Sun is 46,000 times white, so nothing may leak past the Moon. Where the discs are resolved, the Moon's share of
+// the pixel is taken from the Sun's. Where they are not, the Sun is dimmed as a whole.
 fn sun_disc(sight: Sight) -> vec3f {
     if !SUN {
         return vec3f(0.0);
     }
     let radius = length(on_disc(u.sun, sight.direction));
+    let pixel = sight.angle / u.sun.sine_radius;
+    var open = inside_edge(radius, pixel);
+    if MOON {
+        let covered = inside_edge(length(on_disc(u.moon, sight.direction)), sight.angle / u.moon.sine_radius);
+        open = mix(max(open - covered, 0.0), open * u.sun_left, saturate(2.0 * pixel - 1.0));
+    }
     let limb = (1.0 - LIMB_DARKENING * (1.0 - leg(min(radius, 1.0)))) / (1.0 - LIMB_DARKENING / 3.0);
-    let resolved = mix(limb, 1.0, saturate(sight.angle / u.sun.sine_radius));
-    return u.sun_color * (u.adaptation * resolved * disc_coverage(u.sun, radius, sight.angle) / square(u.sun.sine_radius));
+    let mean = select(u.sun_gain, u.adaptation / square(u.sun.sine_radius), LINEAR);
+    return u.sun_color * (mean * mix(limb, 1.0, saturate(pixel)) * open * spread(pixel));
 }
 
 // The halo that a lens or an eye adds round the Sun, out to 24 of its radii.
@@ -54,9 +66,9 @@ fn moon_disc(sight: Sight) -> vec4f {
     // The air widens the Earth's shadow by a fiftieth, and bends red light into it.
     let sunlight = max(vec3f(sunlight_past(sun, vec4f(-point, 1.02 * RADIUS), LIMB_DARKENING)), vec3f(0.2, 0.045, 0.015));
     let earthshine = 0.008 * saturate(dot(normalize(point), normalize(sun.xyz)));
-    // An eye that has opened for the night still sees the Moon's markings.
-    let light = u.sun_color * vec3f(1.0, 0.97, 0.92) * (dust * sunlight + earthshine) * min(u.adaptation * 0.8, 4.0);
-    return vec4f(albedo * light, 1.0) * disc_coverage(u.moon, radius, sight.angle);
+    let light = u.sun_color * vec3f(1.0, 0.97, 0.92) * (dust * sunlight + earthshine) * u.moon_gain;
+    let pixel = sight.angle / u.moon.sine_radius;
+    return vec4f(albedo * light, 1.0) * inside_edge(radius, pixel) * spread(pixel);
 }
 
 // The night sky is never black: the air glows, most towards the horizon, and an eye that has opened sees it as blue.
@@ -75,6 +87,6 @@ fn with_heavens(sight: Sight, sunlit: vec3f, through: vec3f) -> vec3f {
         return earth;
     }
     let moon = moon_disc(sight);
-    let sun = sun_disc(sight) * through * (1.0 - moon.a);
+    let sun = sun_disc(sight) * through;
     return mix(earth + moon.rgb * through, earth * (1.0 - moon.a) + moon.rgb, u.moon_is_in_front) + sun + glare(sight);
 }

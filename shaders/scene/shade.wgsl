@@ -127,7 +127,10 @@ fn lit_from_below(sight: Sight, albedo: vec3f) -> vec3f {
 fn shade(pixel: vec2f) -> vec4f {
     let sight = sight_at(pixel, 1.0);
     // Light from beyond the Moon's shadow keeps the air inside it from going black.
-    let sun = max(eclipse_at(sight.normal, 0.0), select(0.0, 2e-4, ATMOSPHERE));
+    var sun = max(eclipse_at(sight.normal, 0.0), select(0.0, 2e-4, ATMOSPHERE));
+    if ECLIPSE & (VIEW == SKY) {
+        sun = u.sunlight;
+    }
     let veil = veil_at(sight);
     // Past the limb, the ground only lights the air, and does so from far around.
     let far_around = select(0.0, square(400.0 / RADIUS), (VIEW == GLOBE) & (sight.ground == 0.0));

@@ -1,26 +1,15 @@
 //! Where the camera sees the Sun and the Moon, and how far the eye has opened.
 
+use super::exposure::Exposure;
 use crate::{
     scene::{Frame, Layer, Lens, Projection},
-    world::{self, AU_KM, EARTH_RADIUS_KM, MOON_RADIUS_KM, SUN_RADIUS_KM, air},
+    world::{self, AU_KM, EARTH_RADIUS_KM, MOON_RADIUS_KM, Occultation, SUN_RADIUS_KM, air},
 };
-use glam::{DMat3, DVec2, DVec3, FloatExt, dvec2};
+use glam::{DMat3, DVec2, DVec3, dvec2};
 
 /// The halo's reach, in radii of the Sun, as `glare` in `heavens.wgsl` draws it.
 const GLARE_RADII: f64 = 24.0;
 const MOON_RADII: f64 = 1.5;
-/// Stops of exposure by the Sun's elevation. They follow about two thirds of the sky's fading, so dusk looks like dusk.
-const ADAPTATION: [(f64, f64); 9] = [
-    (-18.0, 17.0),
-    (-12.0, 16.0),
-    (-9.0, 13.2),
-    (-6.0, 9.7),
-    (-3.0, 6.0),
-    (0.0, 3.6),
-    (4.0, 2.2),
-    (12.0, 1.3),
-    (35.0, 0.9),
-];
 
 /// A sphere as seen from the camera, Earth-fixed.
 #[derive(Clone, Copy)]
@@ -50,9 +39,14 @@ pub(super) struct Heavens {
     pub moon_is_in_front: bool,
     /// The observer's up, in the sky view.
     pub zenith: DVec3,
-    /// What the sky view multiplies sunlight by, and 1 in the others.
-    pub adaptation: f64,
-    /// The share of the Sun's light that reaches the camera.
+    pub exposure: Exposure,
+    /// The share of the Sun's light that an eclipse leaves to the sky round the observer.
+    pub sunlight: f64,
+    /// The share of it that the Moon's disc leaves.
+    pub sun_left: f64,
+    /// The share of it that the air over the observer leaves.
+    pub through_air: DVec3,
+    /// The share of it that reaches the camera.
     pub sun_seen: DVec3,
 }
 
@@ -81,8 +75,8 @@ impl Heavens {
             && is_real
             && moon_km.dot(toward) > 0.0
             && moon_km.cross(toward).length() < 1.02 * (EARTH_RADIUS_KM + penumbra_km);
-        let apart = sun.direction.distance(moon.direction) + sun.sine_radius - moon.sine_radius;
-        let past_moon = if has(Layer::Moon) { (apart / (2.0 * sun.sine_radius)).clamp(0.0, 1.0) } else { 1.0 };
+        let past_moon = if is_real { Occultation::seen_from(ephemeris, eye_km).light_left() } else { 1.0 };
+        let sun_left = if has(Layer::Moon) { past_moon } else { 1.0 };
 
         let mut heavens = Self {
             sun,
@@ -92,11 +86,14 @@ impl Heavens {
             is_eclipse,
             moon_is_in_front: place.is_none() && (moon_km - eye_km).dot(eye_km) < 0.0 && moon_km.dot(eye_km) > 0.0,
             zenith: place.map_or(DVec3::Z, |place| place.unit()),
-            adaptation: 1.0,
-            sun_seen: DVec3::splat(past_moon),
+            exposure: Exposure::FIXED,
+            sunlight: if is_eclipse { past_moon } else { 1.0 },
+            sun_left,
+            through_air: DVec3::ONE,
+            sun_seen: DVec3::splat(sun_left),
         };
         if place.is_some() {
-            heavens.stand_on_ground(has(Layer::Atmosphere), if is_eclipse { past_moon } else { 1.0 });
+            heavens.stand_on_ground(frame);
         } else if has(Layer::Sun) {
             heavens.sun_seen *= past_limb(eye_km, sun, has(Layer::Atmosphere));
         }
@@ -104,7 +101,8 @@ impl Heavens {
             place.is_none()
                 && past_limb(eye_km, Disc { sine_radius: 1.2 * sun.sine_radius, ..sun }, false) == DVec3::ZERO
         };
-        heavens.shows_sun = has(Layer::Sun) && touches(frame, heavens.sun, GLARE_RADII) && !is_behind_globe();
+        heavens.shows_sun =
+            has(Layer::Sun) && sun_left > 0.0 && touches(frame, heavens.sun, GLARE_RADII) && !is_behind_globe();
         heavens.shows_moon = has(Layer::Moon) && touches(frame, heavens.moon, MOON_RADII);
         heavens
     }
@@ -117,18 +115,16 @@ impl Heavens {
             .flatten()
     }
 
-    /// Refraction, the horizon and the eye. `sunlight` is the share that an eclipse leaves.
-    fn stand_on_ground(&mut self, has_air: bool, sunlight: f64) {
-        if has_air {
-            let elevation = self.elevation(self.sun.direction);
-            let after = ADAPTATION.iter().position(|(at, _)| *at > elevation).unwrap_or(ADAPTATION.len() - 1).max(1);
-            let ((low, more), (high, fewer)) = (ADAPTATION[after - 1], ADAPTATION[after]);
-            let stops = elevation.clamp(low, high).remap(low, high, more, fewer);
-            self.adaptation = stops.exp2() * sunlight.max(2e-4).powf(-0.65);
+    /// Refraction, the horizon and the eye.
+    fn stand_on_ground(&mut self, frame: &Frame) {
+        let elevation = self.elevation(self.sun.direction);
+        if frame.layers.has(Layer::Atmosphere) {
             (self.sun, self.moon) = (self.refract(self.sun), self.refract(self.moon));
-            self.sun_seen *= air::transmittance(self.elevation(self.sun.direction));
+            self.through_air = air::transmittance(self.elevation(self.sun.direction));
+            self.sun_seen *= self.through_air;
         }
         self.sun_seen *= (0.5 + self.sun.direction.dot(self.zenith) / (2.0 * self.sun.sine_radius)).clamp(0.0, 1.0);
+        self.exposure = Exposure::on_ground(frame, self.sun, elevation, self.sunlight);
     }
 
     /// Degrees above the horizon.
@@ -173,13 +169,18 @@ fn past_limb(eye_km: DVec3, sun: Disc, has_air: bool) -> DVec3 {
 
 /// Whether anything within `radii` of a disc's centre could be in the frame.
 fn touches(frame: &Frame, disc: Disc, radii: f64) -> bool {
-    let (camera, size) = (&frame.camera, frame.scene.size);
+    let camera = &frame.camera;
     let (forward, tangent_per_unit) = match camera.lens {
         Lens::Globe { distance } => (-camera.earth_from_camera.x_axis, (distance * distance - 1.0).sqrt().recip()),
         Lens::Sky(Projection::Perspective) => (camera.earth_from_camera.x_axis, 1.0),
         _ => return true,
     };
+    disc.direction.angle_between(forward) < half_diagonal(frame, tangent_per_unit) + disc.angle(radii)
+}
+
+/// The angle from a perspective camera's axis to just past the frame's furthest corner.
+pub(super) fn half_diagonal(frame: &Frame, tangent_per_unit: f64) -> f64 {
+    let (camera, size) = (&frame.camera, frame.scene.size);
     let corner: DVec2 = camera.origin.abs().max((dvec2(size.width.into(), size.height.into()) - camera.origin).abs());
-    let field = ((corner + 2.0) / camera.scale * tangent_per_unit).length().atan();
-    disc.direction.angle_between(forward) < field + disc.angle(radii)
+    ((corner + 2.0) / camera.scale * tangent_per_unit).length().atan()
 }

@@ -1,6 +1,7 @@
 //! Drawing a [`Frame`] with wgpu. The window, the files and the tests all go through [`Renderer::draw`].
 
 mod bindings;
+mod exposure;
 mod gpu;
 mod heavens;
 mod inputs;

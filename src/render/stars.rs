@@ -66,7 +66,11 @@ fn sighting(frame: &Frame, heavens: &Heavens, direction: DVec3) -> Option<(DVec3
         _ if frame.layers.has(Layer::Atmosphere) => {
             let lifted = heavens.lift(direction);
             let air_mass = 1.0 / lifted.dot(heavens.zenith).max(0.0);
-            (lifted, (dvec3(-0.1, -0.14, -0.2) * (air_mass - 1.0)).exp() * (heavens.adaptation / DARK_ADAPTED).min(1.0))
+            (
+                lifted,
+                (dvec3(-0.1, -0.14, -0.2) * (air_mass - 1.0)).exp()
+                    * (heavens.exposure.adaptation() / DARK_ADAPTED).min(1.0),
+            )
         }
         _ => (direction, DVec3::splat(f64::from(direction.dot(heavens.zenith) > 0.0))),
     };
@@ -97,8 +101,8 @@ pub(super) fn corners(frame: &Frame, heavens: &Heavens, tile: Tile, linear: bool
             continue;
         }
         // The eye sees little colour in a point of light.
-        let light =
-            black_body(star.kelvin).lerp(DVec3::ONE, 0.3) * peak / if linear { heavens.adaptation } else { 1.0 };
+        let light = black_body(star.kelvin).lerp(DVec3::ONE, 0.3) * peak
+            / if linear { heavens.exposure.adaptation() } else { 1.0 };
         corners.extend([(-1, -1), (1, -1), (-1, 1), (-1, 1), (1, -1), (1, 1)].map(|(x, y)| {
             let clip = 2.0 * (centre + dvec2(x.into(), y.into()) * reach) / tile.extent() - 1.0;
             let spot = centre.extend(deviation).as_vec3().into();

@@ -2,6 +2,7 @@
 
 use super::{
     Tile,
+    exposure::TOTALITY_LIGHT,
     heavens::{self, Heavens},
     region::Region,
 };
@@ -10,7 +11,7 @@ use crate::{
     world::{AU_KM, EARTH_RADIUS_KM, LightColor, MOON_RADIUS_KM, SUN_RADIUS_KM, air},
 };
 use bytemuck::{Pod, Zeroable};
-use glam::{DMat3, DVec2, DVec3, Vec3, vec3};
+use glam::{DMat3, DVec2, DVec3, FloatExt, Vec3, vec3};
 
 /// Declares a `#[repr(C)]` struct whose layout a test checks against the WGSL struct of the same name.
 macro_rules! shared {
@@ -79,6 +80,12 @@ shared!(Uniforms {
     moon: Disc,
     glare: [f32; 3],
     moon_is_in_front: f32,
+    sunlight: f32,
+    sun_left: f32,
+    sun_gain: f32,
+    moon_gain: f32,
+    through_filter: f32,
+    _padding: [f32; 3],
     sun_km: [f32; 4],
     moon_km: [f32; 4],
     robinson: [[f32; 4]; 19],
@@ -133,7 +140,17 @@ impl Uniforms {
         let (distance, to_eye) = (scene.distance / EARTH_RADIUS_KM, camera.earth_from_camera.x_axis);
         let tan_limb = (distance * distance - 1.0).sqrt().recip();
         let (sun_km, moon_km) = ephemeris.shadow_casters();
-        let halo = if let Lens::Sky(_) = camera.lens { 6.0 * heavens.adaptation.min(16.0) } else { 12.0 };
+        let (exposure, sunlight) = (heavens.exposure, TOTALITY_LIGHT.lerp(1.0, heavens.sunlight));
+        let halo = match camera.lens {
+            Lens::Sky(_) => 6.0 * exposure.for_dusk.min(16.0) * exposure.for_eclipse,
+            _ => 12.0,
+        };
+        // Through the filter the halo is faint, and the disc only just white, so that its edge is smooth.
+        let filtered =
+            |open: f64, shown: f64| open * (shown / exposure.through_filter / open).min(1.0).powf(exposure.filter);
+        let open_disc = exposure.adaptation() / heavens.sun.sine_radius.powi(2);
+        let through_air = heavens.through_air.max_element();
+        let halo = filtered(halo * through_air, 0.06 * exposure.for_eclipse) / through_air;
 
         Self {
             air,
@@ -145,7 +162,13 @@ impl Uniforms {
             light_color: light_color.into(),
             exposure: scene.exposure.exp2() as f32,
             ambient: ambient.into(),
-            adaptation: heavens.adaptation as f32,
+            adaptation: exposure.adaptation() as f32,
+            through_filter: exposure.through_filter as f32,
+            sunlight: sunlight as f32,
+            sun_left: heavens.sun_left as f32,
+            sun_gain: (filtered(open_disc * through_air, 14.0) / through_air) as f32,
+            // An eye that has opened for the night still sees the Moon's markings.
+            moon_gain: ((0.8 * exposure.for_dusk).min(4.0) * exposure.for_eclipse * sunlight) as f32,
             sun_color: sun_color.into(),
             zenith: world(heavens.zenith).into(),
             distance: distance as f32,

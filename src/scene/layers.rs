@@ -65,7 +65,8 @@ impl Layers {
     /// The lines and labels that go on top.
     pub const OVERLAYS: Self = Self((1 << Layer::ALL.len()) - 1).without(Self::NATURAL);
     /// What there is to see in the sky.
-    pub(super) const HEAVENS: Self = Self::of(&[Layer::Atmosphere, Layer::Moon, Layer::Stars, Layer::Sun]);
+    pub(super) const HEAVENS: Self =
+        Self::of(&[Layer::Atmosphere, Layer::Eclipse, Layer::Moon, Layer::Stars, Layer::Sun]);
 
     /// The set of these layers.
     pub const fn of(layers: &[Layer]) -> Self {

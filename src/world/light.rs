@@ -109,4 +109,9 @@ impl Beam {
             lux: air::SUN_LUX * xyz.y * risen / (distance_au * distance_au),
         }
     }
+
+    /// What is left when the Moon covers this share of the Sun; see [`Observer::obscuration`](super::Observer::obscuration).
+    pub fn eclipsed(self, obscuration: f64) -> Self {
+        Self { lux: self.lux * (1.0 - obscuration), ..self }
+    }
 }

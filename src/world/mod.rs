@@ -32,6 +32,7 @@ mod events;
 mod knots;
 mod light;
 mod observer;
+mod occultation;
 mod place;
 mod series;
 mod solve;
@@ -55,6 +56,8 @@ pub use ephemeris::{AU_KM, Ephemerides, Ephemeris, MOON_RADIUS_KM, SUN_RADIUS_KM
 pub use events::{Event, EventKind, events, next_event};
 pub use light::{Beam, LightColor};
 pub use observer::{Observer, Sighting, refraction_deg};
+#[cfg(feature = "app")]
+pub(crate) use occultation::{LIMB_DARKENING, Occultation};
 pub use place::{Place, search_cities};
 pub use series::{Series, check_range};
 pub use span::Span;

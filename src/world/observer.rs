@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DMat3, DVec3};
 
-use super::{LatLon, ephemeris::LIGHT_KM_PER_DAY};
+use super::{Ephemeris, LatLon, ephemeris::LIGHT_KM_PER_DAY, occultation::Occultation};
 
 /// Someone at sea level on WGS 84.
 ///
@@ -39,6 +39,11 @@ impl Observer {
     pub fn sees(&self, body_km: DVec3) -> Sighting {
         let direction = (self.local_from_earth * (body_km - self.position_km)).normalize();
         Sighting { local: (direction + DVec3::X * self.aberration).normalize() }
+    }
+
+    /// The share of the Sun's area that the Moon covers, from 0 to 1, whether or not the Sun is up.
+    pub fn obscuration(&self, ephemeris: &Ephemeris) -> f64 {
+        Occultation::seen_from(ephemeris, self.position_km).obscuration()
     }
 }
 
