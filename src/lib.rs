@@ -39,4 +39,4 @@ pub mod scene;
 mod viewer;
 pub mod world;
 
-pub use error::{Error, Result};
+pub use error::{Error, GpuError, Result};

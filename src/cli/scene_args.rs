@@ -4,8 +4,16 @@ use crate::{
     Result, machine,
     scene::{Form, Key, Layer, Scene, Settings},
 };
-use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, builder::PossibleValue, value_parser};
-use std::{ffi::OsStr, marker::PhantomData, path::PathBuf};
+use clap::{
+    Arg, ArgAction, ArgMatches, Command, ValueHint,
+    builder::{OsStringValueParser, PossibleValue},
+    value_parser,
+};
+use std::{
+    ffi::{OsStr, OsString},
+    marker::PhantomData,
+    path::PathBuf,
+};
 
 /// Which of the scene's options a command takes.
 pub(super) trait Subset {
@@ -55,8 +63,10 @@ fn option(key: &'static Key, defaults: &Scene) -> Arg {
         Form::Switch => arg.num_args(0..=1).require_equals(true).default_missing_value("true"),
         Form::Layers => arg.action(ArgAction::Append).value_parser(Suggest(Layer::WORDS)).hide_possible_values(true),
         Form::Choice(words) => arg.value_parser(Suggest(words)).hide_possible_values(true),
-        Form::File => arg.value_hint(ValueHint::FilePath),
-        Form::Files => arg.value_hint(ValueHint::FilePath).action(ArgAction::Append),
+        Form::File => arg.value_parser(OsStringValueParser::new()).value_hint(ValueHint::FilePath),
+        Form::Files => {
+            arg.value_parser(OsStringValueParser::new()).value_hint(ValueHint::FilePath).action(ArgAction::Append)
+        }
         Form::Text | Form::Number | Form::Count => arg.allow_hyphen_values(true),
     }
 }
@@ -94,7 +104,11 @@ impl<S: Subset> clap::FromArgMatches for SceneArgs<S> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut options = Settings::default();
         for key in keys::<S>() {
-            if let Some(values) = matches.get_many::<String>(&key.name) {
+            if matches!(key.form, Form::File | Form::Files) {
+                if let Some(names) = matches.get_many::<OsString>(&key.name) {
+                    options.push_files(key, names.map(PathBuf::from).collect());
+                }
+            } else if let Some(values) = matches.get_many::<String>(&key.name) {
                 options.push(key, values.cloned().collect::<Vec<_>>());
             }
         }

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     media::{Annotations, MapKind, MapSource, Mipmap, Source},
-    scene::{Frame, Layer, View, month_blend},
+    scene::{Frame, Layer, Months, View},
 };
 use std::{f64::consts::TAU, path::PathBuf};
 
@@ -36,7 +36,7 @@ impl Request {
             let Some(name) = file else {
                 return Self(Wanted::Map { kind, source: MapSource::BuiltIn, width: width.min(kind.built_in_width()) });
             };
-            let (first, second) = month_blend(name, frame.time);
+            let (first, second) = Months::find(&crate::media::Disk, name).blend(frame.time);
             let cloud_threshold = if kind == MapKind::Clouds { scene.cloud_threshold as u8 } else { 0 };
             // Reducing a small map as it is read would save little, and round it once more.
             let width = width.max(1350);

@@ -1,8 +1,8 @@
 //! Options by name, for the code that treats them all alike.
 
 use super::{Scene, View, value::text_of};
-use crate::{Result, error::invalid};
-use std::ops::RangeInclusive;
+use crate::{Error, Result, error::invalid};
+use std::{ops::RangeInclusive, path::PathBuf};
 
 /// What an option needs to have an effect: in words, and as a test.
 pub(super) type Need = (&'static str, fn(&Scene) -> bool);
@@ -48,6 +48,7 @@ pub struct Key {
     pub(super) need: Option<Need>,
     pub(super) read: fn(&Scene) -> Option<toml::Value>,
     pub(super) write: fn(&mut Scene, Option<&toml::Value>) -> Result<()>,
+    pub(super) paths: fn(&mut Scene) -> &mut [PathBuf],
 }
 
 /// Declares [`Scene`], its default and its keys from one list.
@@ -58,6 +59,7 @@ macro_rules! options {
     )*})*) => {
         /// Everything that a frame depends on. `None` is `auto`, `none` or `built-in`; the methods say what it means.
         #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
         pub struct Scene {$($(#[doc = $help] pub $field: $type,)*)*}
 
         impl Default for Scene {
@@ -81,6 +83,7 @@ macro_rules! options {
                     above_start: false,
                     need: None,
                     read: |scene| scene.$field.to_toml(),
+                    paths: |scene| scene.$field.paths(),
                     write: |scene, value| {
                         scene.$field = value.map(<$type>::from_toml).transpose()?.or_else(<$type>::unset).unwrap_or($default);
                         Ok(())
@@ -116,7 +119,7 @@ impl Key {
         Scene::keys().iter().find(|key| key.name == wanted).ok_or_else(|| {
             let nearest = Scene::keys().iter().min_by_key(|key| strsim::damerau_levenshtein(&key.name, &wanted));
             let nearest = nearest.map_or("", |key| &key.name);
-            invalid!("unknown scene key '{name}'; the nearest is '{nearest}', and `daylit scene` lists them all")
+            Error::UnknownKey { name: name.into(), nearest: nearest.into() }
         })
     }
 
@@ -135,8 +138,7 @@ impl Key {
         let value = value.into();
         let is_unset = self.unset.is_some_and(|word| text_of(&value).trim().eq_ignore_ascii_case(word));
         let mut changed = scene.clone();
-        (self.write)(&mut changed, (!is_unset).then_some(&value))
-            .map_err(|cause| invalid!("{}: {cause}", self.name))?;
+        (self.write)(&mut changed, (!is_unset).then_some(&value)).map_err(|cause| self.refusal(cause))?;
         self.check_range(&changed)?;
         *scene = changed;
         Ok(())
@@ -147,6 +149,10 @@ impl Key {
         self.need.filter(|(_, is_met)| !is_met(scene)).map(|(words, _)| words)
     }
 
+    fn refusal(&self, cause: impl ToString) -> Error {
+        Error::BadValue { key: self.name.clone(), cause: cause.to_string() }
+    }
+
     fn check_range(&self, scene: &Scene) -> Result<()> {
         let (Some(range), Some(value)) = (&self.range, (self.read)(scene)) else { return Ok(()) };
         let text = text_of(&value);
@@ -155,7 +161,7 @@ impl Key {
             return Ok(());
         }
         let (from, to) = if self.above_start { ("above", "and up to") } else { ("from", "to") };
-        Err(invalid!("{}: {text} is out of range; it must be {from} {} {to} {}", self.name, range.start(), range.end()))
+        Err(self.refusal(format!("{text} is out of range; it must be {from} {} {to} {}", range.start(), range.end())))
     }
 }
 

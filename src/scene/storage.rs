@@ -1,12 +1,16 @@
 //! Scenes as TOML, in files of their own and inside captures.
 
 use super::{Checksums, Key, Layers, Scene, value::text_of};
-use crate::{Error, Result, error::invalid, media, world::Zone};
+use crate::{
+    Error, Result,
+    error::invalid,
+    media::{self, Disk, Source},
+    world::Zone,
+};
 use encoding_rs_io::DecodeReaderBytes;
 use std::{
-    fs::File,
-    io::{BufRead, BufReader, Read},
-    path::Path,
+    io::{BufRead, Read},
+    path::{Path, PathBuf},
 };
 
 /// The PNG text chunk that holds a capture's scene.
@@ -18,6 +22,8 @@ const MAX_BYTES: usize = 1_000_000;
 #[derive(Clone, Default)]
 pub struct Settings {
     values: Vec<(&'static Key, toml::Value)>,
+    /// The exact names of the files among the values.
+    paths: Vec<(&'static Key, Vec<PathBuf>)>,
     checksums: toml::Table,
 }
 
@@ -25,6 +31,12 @@ impl Settings {
     /// Adds an option.
     pub fn push(&mut self, key: &'static Key, value: impl Into<toml::Value>) {
         self.values.push((key, value.into()));
+    }
+
+    /// Adds an option that names files, in any encoding.
+    pub fn push_files(&mut self, key: &'static Key, paths: Vec<PathBuf>) {
+        self.push(key, paths.iter().map(|path| path.to_string_lossy().into_owned()).collect::<Vec<_>>());
+        self.paths.push((key, paths));
     }
 
     /// Whether the option is among them.
@@ -37,21 +49,25 @@ impl Settings {
             return Err(invalid!("a scene may have at most 1 MB of TOML"));
         }
         let mut table: toml::Table = text.parse().map_err(|cause: toml::de::Error| {
+            if is_xplanet_config(text) {
+                return xplanet_config();
+            }
             let line = text[..cause.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
             invalid!("line {line} is not valid TOML: {}", cause.message().trim().replace('\n', "; "))
         })?;
         match table.remove("format") {
             None | Some(toml::Value::Integer(FORMAT)) => {}
             Some(toml::Value::Integer(newer)) if newer > FORMAT => {
-                return Err(invalid!("this scene has format {newer}, so it needs a newer daylit"));
+                return Err(Error::NewerFormat(newer));
             }
             Some(other) => return Err(invalid!("format: {other} is not a scene format; write format = {FORMAT}")),
         }
         let checksums = table.remove("checksums").map(toml::Value::try_into).transpose();
         let checksums = checksums.map_err(|_| invalid!("checksums must be a table"))?.unwrap_or_default();
-        let mut settings = Self { checksums, values: Vec::new() };
+        let mut settings = Self { checksums, ..Self::default() };
         for (name, value) in table {
-            let key = Key::named(&name)?;
+            let key = Key::named(&name)
+                .map_err(|unknown| if is_xplanet_config(text) { xplanet_config() } else { unknown })?;
             if settings.has(&key.name) {
                 return Err(invalid!("{} is set twice", key.name));
             }
@@ -70,6 +86,9 @@ impl Settings {
             } else {
                 key.set(scene, value.clone())?;
             }
+        }
+        for (key, paths) in &self.paths {
+            (key.paths)(scene).iter_mut().zip(paths).for_each(|(name, exact)| name.clone_from(exact));
         }
         if let Some(layer) = scene.show.within(scene.hide).iter().next() {
             return Err(invalid!("the {layer} layer is in both show and hide"));
@@ -102,13 +121,23 @@ impl Scene {
     /// The user's files are looked for beside the scene file and then in the current folder, and a capture's are
     /// checked against their checksums. `local_zone` is called for `tz = "local"`.
     pub fn load(file: Option<&Path>, options: &Settings, local_zone: fn() -> Result<Zone>) -> Result<Self> {
+        Self::load_from(&Disk, file, options, local_zone)
+    }
+
+    /// As [`load`](Self::load), with the scene and its files from any source.
+    pub fn load_from(
+        files: &dyn Source,
+        file: Option<&Path>,
+        options: &Settings,
+        local_zone: fn() -> Result<Zone>,
+    ) -> Result<Self> {
         let mut scene = Self::default();
         if let Some(path) = file {
-            let text = read_text(path)?;
+            let text = read_text(files, path)?;
             let mut open = || {
                 let stored = Settings::from_toml(&text)?;
                 stored.apply(&mut scene, local_zone)?;
-                scene.find_files(path.parent().unwrap_or(path), &stored.checksums, options)
+                scene.find_files(files, path.parent().unwrap_or(path), &stored.checksums, options)
             };
             open().map_err(|cause| invalid!("{}: {cause}", path.display()))?;
         }
@@ -140,10 +169,22 @@ impl Scene {
     }
 }
 
+/// Whether a text has one of xplanet's sections, or one of its commonest keys.
+fn is_xplanet_config(text: &str) -> bool {
+    const SIGNS: [&str; 8] = ["[default]", "[earth]", "[moon]", "[sun]", "map", "marker_file", "arc_file", "shade"];
+    text.lines().filter_map(|line| line.split(['=', '#']).next()).any(|start| SIGNS.contains(&start.trim()))
+}
+
+fn xplanet_config() -> Error {
+    invalid!(
+        "this is an xplanet config, not a scene; \"Coming from xplanet\" (docs/xplanet.md) has a table to convert it"
+    )
+}
+
 /// The TOML in a scene file or a capture, told apart by content.
-fn read_text(path: &Path) -> Result<String> {
+fn read_text(files: &dyn Source, path: &Path) -> Result<String> {
     let failed = || Error::io(format!("read the scene {}", path.display()));
-    let mut file = BufReader::new(File::open(path).map_err(failed())?);
+    let mut file = files.open(path).map_err(failed())?;
     let start = file.fill_buf().map_err(failed())?;
     let no_scene = || invalid!("{} carries no scene; only daylit's own PNG captures do", path.display());
     if start.starts_with(b"\xff\xd8\xff") {
@@ -157,5 +198,8 @@ fn read_text(path: &Path) -> Result<String> {
     }
     let mut bytes = Vec::new();
     DecodeReaderBytes::new(file).take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed())?;
-    String::from_utf8(bytes).map_err(|_| invalid!("{} is neither UTF-8 TOML nor a PNG capture", path.display()))
+    String::from_utf8(bytes).map_err(|fault| match is_xplanet_config(&String::from_utf8_lossy(fault.as_bytes())) {
+        true => invalid!("{}: {}", path.display(), xplanet_config()),
+        false => invalid!("{} is neither UTF-8 TOML nor a PNG capture", path.display()),
+    })
 }

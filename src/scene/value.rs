@@ -16,6 +16,10 @@ pub(super) trait Value: Sized {
     fn unset() -> Option<Self> {
         None
     }
+    /// The files that it names. They need not be UTF-8, so they cannot pass through TOML.
+    fn paths(&mut self) -> &mut [PathBuf] {
+        &mut []
+    }
 }
 
 /// A value as it would be typed, so that `shift = [0, 0.5]` means the same as `--shift 0,0.5`.
@@ -53,7 +57,6 @@ values! {
     f64: Number, number, f64::clone;
     u32: Count, |text: &str| text.parse().map_err(|_| invalid!("'{text}' is not a whole number in range")), u32::clone;
     bool: Switch, |text: &str| text.to_lowercase().parse().map_err(|_| invalid!("'{text}' is not true or false")), bool::clone;
-    PathBuf: File, file, |path: &PathBuf| path.to_string_lossy().into_owned();
     TimeSpec: Text, str::parse, ToString::to_string;
     Zone: Text, str::parse, ToString::to_string;
     Place: Text, str::parse, ToString::to_string;
@@ -64,8 +67,20 @@ values! {
     Heading: Text, str::parse, ToString::to_string;
 }
 
-fn file(name: &str) -> Result<PathBuf> {
-    if name.is_empty() { Err(invalid!("the file's name is empty")) } else { Ok(name.into()) }
+impl Value for PathBuf {
+    const FORM: Form = Form::File;
+    fn from_toml(value: &toml::Value) -> Result<Self> {
+        match text_of(value).trim() {
+            "" => Err(invalid!("the file's name is empty")),
+            name => Ok(name.into()),
+        }
+    }
+    fn to_toml(&self) -> Option<toml::Value> {
+        Some(self.to_string_lossy().as_ref().into())
+    }
+    fn paths(&mut self) -> &mut [PathBuf] {
+        std::slice::from_mut(self)
+    }
 }
 
 impl<T: Value> Value for Option<T> {
@@ -79,6 +94,9 @@ impl<T: Value> Value for Option<T> {
     fn unset() -> Option<Self> {
         Some(None)
     }
+    fn paths(&mut self) -> &mut [PathBuf] {
+        self.as_mut().map_or(&mut [], T::paths)
+    }
 }
 
 impl Value for Vec<PathBuf> {
@@ -88,6 +106,9 @@ impl Value for Vec<PathBuf> {
     }
     fn to_toml(&self) -> Option<toml::Value> {
         Some(toml::Value::Array(self.iter().filter_map(Value::to_toml).collect()))
+    }
+    fn paths(&mut self) -> &mut [PathBuf] {
+        self
     }
 }
 
@@ -169,7 +190,12 @@ impl Heading {
 impl FromStr for Heading {
     type Err = Error;
     fn from_str(text: &str) -> Result<Self> {
-        if text.eq_ignore_ascii_case("sun") { Ok(Self::Sun) } else { Self::Fixed(text.parse()?).check() }
+        if text.eq_ignore_ascii_case("sun") {
+            return Ok(Self::Sun);
+        }
+        let pair =
+            text.parse().map_err(|_| invalid!("'{text}' is neither sun nor AZ,EL in degrees, such as 270,10"))?;
+        Self::Fixed(pair).check()
     }
 }
 

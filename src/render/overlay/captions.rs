@@ -80,7 +80,8 @@ fn readout(frame: &Frame, day: &Day) -> Vec<(String, Ink)> {
     let name = place.name().map_or_else(|| format!("{:.2}, {:.2}", place.at.lat, place.at.lon), String::from);
     let sun = frame.scene.sun_model().seen_by(&frame.ephemeris, &Observer::new(place.at));
     let side = if sun.lights_on() { "below" } else { "above" };
-    let height = format!("Sun {:.1}° {side} the horizon · azimuth {:.0}°", sun.elevation().abs(), sun.azimuth());
+    let azimuth = sun.azimuth().round() % 360.0;
+    let height = format!("Sun {:.1}° {side} the horizon · azimuth {azimuth}°", sun.elevation().abs());
 
     let daylight = day.daylight(place.at.unit());
     let minutes = daylight.minutes.round() as u64;
@@ -129,6 +130,13 @@ mod tests {
         assert_reads(&[("time", "2015-06-16"), ("place", "66.017N 29.136E")], "Sun up all day");
         assert_reads(&[("time", "2024-12-21T12:00Z"), ("place", "90,0")], "Sun 23.4° below the horizon");
         assert_reads(&[("time", "2024-12-21T12:00Z"), ("place", "90,0")], "Sun down all day");
+    }
+
+    #[test]
+    fn the_readout_calls_north_zero_from_either_side() {
+        for time in ["2023-06-22T11:59:30Z", "2023-06-22T12:00:30Z"] {
+            assert_reads(&[("time", time), ("place", "-30,0"), ("sun-model", "simple")], "azimuth 0°");
+        }
     }
 
     #[test]
