@@ -8,6 +8,7 @@ mod desktop;
 #[cfg(target_os = "linux")]
 mod drivers;
 mod games;
+mod goldens;
 mod images;
 #[cfg(target_os = "linux")]
 mod install;
