@@ -43,5 +43,29 @@ need_python() {
     PATH="$venv/bin:$PATH"
 }
 
+# Installs these conda-forge packages into a folder of target/, and sets $conda to it.
+need_conda() {
+    conda="${root:?}/target/$1"
+    shift
+    [ ! -e "$conda/installed" ] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "error: this needs micromamba, to install $*; see https://mamba.readthedocs.io" >&2
+        exit 2
+    fi
+    micromamba create --yes --quiet --prefix "$conda" --channel conda-forge "$@" >/dev/null
+    touch "$conda/installed"
+}
+
+# Defines wasm_cargo, a cargo that can build for wasm32: the usual one if rustup can add the target, else conda-forge's.
+need_wasm() {
+    wasm_path=$PATH
+    if [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] &&
+        ! rustup target add wasm32-unknown-unknown >/dev/null 2>&1; then
+        need_conda rust-wasm rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
+        wasm_path="$conda/bin:$PATH"
+    fi
+    wasm_cargo() { PATH=$wasm_path CARGO_TARGET_DIR="$root/target/wasm" cargo "$@"; }
+}
+
 # Rust links through the C compiler.
 [ "$(uname)" != Linux ] || command -v cc >/dev/null || need_packages gcc libc6-dev

@@ -2,7 +2,7 @@
 //!
 //! [`world`] has the times, places and astronomy, and is all that there is with `default-features = false`.
 #![cfg_attr(
-    feature = "app",
+    feature = "render",
     doc = r#"
 To draw, work a [`scene::Scene`] out into a [`scene::Frame`], and give that to a [`render::Renderer`]:
 
@@ -20,23 +20,29 @@ assert!(red > blue, "the Sahara");
 "#
 )]
 #![warn(missing_docs)]
+// Some of the crate's own helpers serve only the program.
+#![cfg_attr(all(feature = "render", not(feature = "cli")), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "app")]
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod error;
-#[cfg(feature = "app")]
+#[cfg(feature = "render")]
 pub mod export;
-#[cfg(feature = "app")]
+#[cfg(feature = "viewer")]
 mod machine;
-#[cfg(feature = "app")]
+#[cfg(feature = "render")]
 pub mod media;
-#[cfg(feature = "app")]
+#[cfg(feature = "render")]
 pub mod render;
-#[cfg(feature = "app")]
+#[cfg(feature = "render")]
 pub mod scene;
-#[cfg(feature = "app")]
+#[cfg(feature = "viewer")]
 mod viewer;
 pub mod world;
 
 pub use error::{Error, GpuError, Result};
+// The crates whose types are in this one's interface, at the versions that it uses.
+pub use {chrono, glam};
+#[cfg(feature = "render")]
+pub use {toml, wgpu};

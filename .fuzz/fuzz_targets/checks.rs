@@ -17,7 +17,7 @@ pub fn awkward_zone() -> Zone {
 }
 
 /// Reads the bytes, after the first, as each kind of marker or arc file that the first selects.
-#[cfg(feature = "app")]
+#[cfg(feature = "render")]
 pub fn read_annotations(bytes: &[u8], as_arcs: bool) {
     let Some((kind, contents)) = bytes.split_first() else { return };
     let suffix = ["", ".csv", ".geojson"][usize::from(*kind) % 3];

@@ -3,7 +3,7 @@
 use crate::measure::{median, ms};
 use daylit::{
     export::read_pixels,
-    render::{Gpu, Renderer, Request, Target, Tile},
+    render::{Gpu, Renderer, Target, Tile},
     scene::{Frame, Scene},
 };
 
@@ -17,23 +17,17 @@ pub fn stages() {
     for look in ["lambert", "natural"] {
         let frame = frame(&format!("look = '{look}'"));
         let round = |_| {
-            let (mut renderer, mut loaded, mut image) = (None, Vec::new(), None);
+            let (mut renderer, mut image) = (None, None);
             let open = ms(|| renderer = Some(Renderer::new(&Gpu::open(None).unwrap())));
             let mut renderer = renderer.unwrap();
-            let decode = ms(|| {
-                loaded.extend(Request::all(&frame).iter().map(|request| request.load(&daylit::media::Disk).unwrap()))
-            });
-            let upload = ms(|| {
-                loaded.into_iter().for_each(|loaded| renderer.install(loaded).unwrap());
-                renderer.gpu().wait(None).unwrap();
-            });
+            let load = ms(|| renderer.prepare(&frame).and_then(|()| renderer.gpu().wait(None)).unwrap());
             let [first, again] = [(); 2].map(|()| ms(|| image = Some(read_pixels(&mut renderer, &frame).unwrap())));
             let encode = ms(|| image.unwrap().save(&folder.path().join("x.png")).unwrap());
-            [open, decode, upload, first - again, again, encode]
+            [open, load, first - again, again, encode]
         };
         let rounds: Vec<_> = (0..7).map(round).collect();
-        let names = ["open the device", "decode maps", "upload", "compile", "draw and read back", "encode PNG"];
-        let stage = |(index, name)| format!("{name} {:.1}", median(rounds.iter().map(|round: &[f64; 6]| round[index])));
+        let names = ["open the device", "load maps", "compile", "draw and read back", "encode PNG"];
+        let stage = |(index, name)| format!("{name} {:.1}", median(rounds.iter().map(|round: &[f64; 5]| round[index])));
         println!("{look}, ms: {}", names.into_iter().enumerate().map(stage).collect::<Vec<_>>().join(", "));
     }
 }

@@ -5,7 +5,7 @@ fn overlap(a: f32, b: f32, apart: f32) -> f32 {
     let d = max(apart, 1e-4);
     let cosines = clamp((d * d + vec2f(1.0, -1.0) * (a * a - b * b)) / (2.0 * d * vec2f(a, b)), vec2f(-1.0), vec2f(1.0));
     let sines = vec2f(leg(cosines.x), leg(cosines.y));
-    return dot(vec2f(a * a, b * b), atan2(sines, cosines + 1e-12) - sines * cosines) / PI;
+    return dot(vec2f(a * a, b * b), half_turns(sines, cosines) - sines * cosines / PI);
 }
 
 // The share of the Sun's light that passes a disc. The Sun is dimmer by `darkening` at its limb, by the linear law,

@@ -1,7 +1,6 @@
 // Rays about the Earth. Lengths are in kilometres.
 
 const PI = 3.14159265;
-const RADIUS = 6371.0;
 
 // The start is a direction and a height, because f32 holds a position near the ground only to half a metre.
 struct Ray {
@@ -61,7 +60,8 @@ fn around(axis: vec3f, cosine: f32, turns: f32) -> vec3f {
     return normalize(axis * cosine + (side * cos(turn) + cross(axis, side) * sin(turn)) * leg(cosine));
 }
 
-// Two arctangents of y / x, in half turns, within 2e-6 radians. Drivers' own are slower, and some are less exact.
+// Two arctangents of y / x, in half turns, within 2e-6 radians. Drivers' own are slower, some are less exact,
+// and Metal's is undefined where y is 0.
 fn half_turns(y: vec2f, x: vec2f) -> vec2f {
     let t = min(abs(x), abs(y)) / max(max(abs(x), abs(y)), vec2f(1e-20));
     let t2 = t * t;
@@ -71,6 +71,10 @@ fn half_turns(y: vec2f, x: vec2f) -> vec2f {
     let quadrant = select(octant, 0.5 - octant, abs(y) > abs(x));
     let half = select(quadrant, 1.0 - quadrant, x < vec2f(0.0));
     return select(half, -half, y < vec2f(0.0));
+}
+
+fn arcsine(sine: f32) -> f32 {
+    return PI * half_turns(vec2f(sine), vec2f(leg(sine))).x;
 }
 
 // Where a unit vector lies on an equirectangular map.

@@ -84,7 +84,6 @@ const LIGHT_ON_CLOUD = 2;
 // The share of a wide surface's radiance that reaches space, directly or scattered. Alpha is how much of the
 // rest is regained from the height of the clouds.
 const SEEN_OF_GROUND = 3;
-const DAYLIGHT_COLUMNS = 4096.0;
 // Lifts deep twilight into the range of half floats.
 const DAYLIGHT_SCALE = 4096.0;
 

@@ -1,25 +1,5 @@
-// What every pass is given. Directions are in the world frame.
-
-const GLOBE = 0u;
-const MAP = 1u;
-const SKY = 2u;
-
-// What is off is cut out before compiling. Join these with `|` and `&`, because `||` and `&&` hide that it is.
-override VIEW: u32 = GLOBE;
-override PROJECTION: u32 = 0u;
-override NATURAL: bool = false;
-override ATMOSPHERE: bool = false;
-override CLOUDS: bool = false;
-override LIGHTS: bool = false;
-override GLINT: bool = false;
-override RELIEF: bool = false;
-override ECLIPSE: bool = false;
-override MOON: bool = false;
-override SUN: bool = false;
-// Whether `power` is other than 1.
-override SHAPED: bool = false;
-// Whether the target takes linear light instead of sRGB.
-override LINEAR: bool = false;
+// What every pass is given. Directions are in the world frame. Constants in capitals that no file declares, such as
+// `VIEW` and the layers, come from `src/render/variant.rs`.
 
 // The Sun or the Moon as the camera sees it.
 struct Disc {
@@ -52,9 +32,12 @@ struct Uniforms {
     zenith: vec3f,
     // The globe's camera from the Earth's centre, in Earth radii.
     distance: f32,
-    // For the globe: the tangent of the limb's angle from the centre, that times the distance, the central pixel's
-    // angle, and half a pixel in the plane.
-    lens: vec4f,
+    // For the globe: the tangent of the limb's angle from the centre, and that times the distance.
+    tan_limb: f32,
+    limb_reach: f32,
+    // The central pixel's width in radians, and half a pixel in the plane.
+    pixel_angle: f32,
+    half_pixel: f32,
     // The cosine and sine of the angle between the camera and the Sun.
     phase: vec2f,
     unit_per_pixel: vec2f,
@@ -84,13 +67,13 @@ struct Uniforms {
     // The mean radiance at which each disc is shown.
     sun_gain: f32,
     moon_gain: f32,
-    // What a close view of the Sun is dimmed by.
-    through_filter: f32,
     // From the Earth's centre, with their radii, in kilometres.
     sun_km: vec4f,
     moon_km: vec4f,
-    // Robinson's table, in x and y.
-    robinson: array<vec4f, 19>,
+    // As the target holds it, premultiplied.
+    background: vec4f,
+    // What a linear target can hold.
+    greatest_value: f32,
 }
 
 // Each entry point starts by copying `uniforms` here. Software drivers fetch a uniform once for all their lanes only
@@ -100,23 +83,8 @@ var<private> u: Uniforms;
 @group(0) @binding(0) var<uniform> uniforms: Uniforms;
 @group(0) @binding(1) var map_sampler: sampler;
 @group(0) @binding(2) var table_sampler: sampler;
-@group(0) @binding(3) var day_map: texture_2d<f32>;
-@group(0) @binding(4) var terrain_map: texture_2d<f32>;
-@group(0) @binding(5) var cloud_map: texture_2d<f32>;
-@group(0) @binding(6) var night_map: texture_2d<f32>;
-@group(0) @binding(7) var moon_map: texture_2d<f32>;
-@group(0) @binding(8) var depth_table: texture_2d<f32>;
-@group(0) @binding(9) var skylight_table: texture_2d<f32>;
-@group(0) @binding(10) var daylight_table: texture_2d<f32>;
-@group(0) @binding(11) var aureole_table: texture_2d<f32>;
-
-// The value to store for the light in a pixel of the frame.
-fn develop(light: vec3f, pixel: vec2f) -> vec4f {
-    let exposed = max(light * u.exposure * select(1.0, u.through_filter, (VIEW == SKY) & !LINEAR), vec3f(0.0));
-    if LINEAR {
-        return vec4f(min(exposed / u.adaptation, vec3f(65504.0)), 1.0);
-    } else if NATURAL | ATMOSPHERE {
-        return vec4f(srgb_from_linear(tone_curve(exposed)) + dither(pixel), 1.0);
-    }
-    return vec4f(srgb_from_linear(min(exposed, vec3f(1.0))), 1.0);
-}
+@group(0) @binding(3) var depth_table: texture_2d<f32>;
+@group(0) @binding(4) var skylight_table: texture_2d<f32>;
+@group(0) @binding(5) var daylight_table: texture_2d<f32>;
+@group(0) @binding(6) var aureole_table: texture_2d<f32>;
+// The rest are in `maps.wgsl`.

@@ -21,15 +21,15 @@ fn spread(pixel: f32) -> f32 {
 
 // The Sun is 46,000 times white, so nothing may leak past the Moon. Where the discs are resolved, the Moon's share of
 // the pixel is taken from the Sun's. Where they are not, the Sun is dimmed as a whole.
-fn sun_disc(sight: Sight) -> vec3f {
+fn sun_disc(view: ViewRay) -> vec3f {
     if !SUN {
         return vec3f(0.0);
     }
-    let radius = length(on_disc(u.sun, sight.direction));
-    let pixel = sight.angle / u.sun.sine_radius;
+    let radius = length(on_disc(u.sun, view.direction));
+    let pixel = view.angle / u.sun.sine_radius;
     var open = inside_edge(radius, pixel);
     if MOON {
-        let covered = inside_edge(length(on_disc(u.moon, sight.direction)), sight.angle / u.moon.sine_radius);
+        let covered = inside_edge(length(on_disc(u.moon, view.direction)), view.angle / u.moon.sine_radius);
         open = mix(max(open - covered, 0.0), open * u.sun_left, saturate(2.0 * pixel - 1.0));
     }
     let limb = (1.0 - LIMB_DARKENING * (1.0 - leg(min(radius, 1.0)))) / (1.0 - LIMB_DARKENING / 3.0);
@@ -37,26 +37,25 @@ fn sun_disc(sight: Sight) -> vec3f {
     return u.sun_color * (mean * mix(limb, 1.0, saturate(pixel)) * open * spread(pixel));
 }
 
-// The halo that a lens or an eye adds round the Sun, out to 24 of its radii.
-fn glare(sight: Sight) -> vec3f {
+// The halo that a lens or an eye adds round the Sun, even across its disc.
+fn glare(view: ViewRay) -> vec3f {
     if !SUN | LINEAR {
         return vec3f(0.0);
     }
-    let radius = length(on_disc(u.sun, sight.direction));
-    return u.glare * square(saturate(1.0 - radius / 24.0)) / (1.0 + radius * radius);
+    let radius = max(length(on_disc(u.sun, view.direction)), 1.0);
+    return u.glare * square(saturate(1.0 - radius / GLARE_RADII)) / (1.0 + radius * radius);
 }
 
 // The Moon's radiance and, in alpha, the share of the pixel that it covers.
-fn moon_disc(sight: Sight) -> vec4f {
+fn moon_disc(view: ViewRay) -> vec4f {
     if !MOON {
         return vec4f(0.0);
     }
-    let offset = on_disc(u.moon, sight.direction);
+    let offset = on_disc(u.moon, view.direction);
     let radius = length(offset);
     let cos_view = leg(min(radius, 0.995));
     let normal = normalize(offset / max(radius, 1.0) - u.moon.direction * cos_view);
-    let level = log2(sight.angle / u.moon.sine_radius * f32(textureDimensions(moon_map).x) / (2.0 * PI));
-    let albedo = square(textureSampleLevel(moon_map, map_sampler, map_uv(normal * u.world_from_moon), level).r);
+    let albedo = moon_at(map_uv(normal * u.world_from_moon), log2(view.angle / u.moon.sine_radius));
 
     let point = u.moon_km.xyz + normal * u.moon_km.w;
     let sun = vec4f(u.sun_km.xyz - point, u.sun_km.w);
@@ -67,26 +66,28 @@ fn moon_disc(sight: Sight) -> vec4f {
     let sunlight = max(vec3f(sunlight_past(sun, vec4f(-point, 1.02 * RADIUS), LIMB_DARKENING)), vec3f(0.2, 0.045, 0.015));
     let earthshine = 0.008 * saturate(dot(normalize(point), normalize(sun.xyz)));
     let light = u.sun_color * vec3f(1.0, 0.97, 0.92) * (dust * sunlight + earthshine) * u.moon_gain;
-    let pixel = sight.angle / u.moon.sine_radius;
+    let pixel = view.angle / u.moon.sine_radius;
     return vec4f(albedo * light, 1.0) * inside_edge(radius, pixel) * spread(pixel);
 }
 
 // The night sky is never black: the air glows, most towards the horizon, and an eye that has opened sees it as blue.
-fn airglow(sight: Sight) -> vec3f {
+fn airglow(view: ViewRay) -> vec3f {
     if (VIEW != SKY) | !ATMOSPHERE {
         return vec3f(0.0);
     }
-    let path = inverseSqrt(0.06 + square(dot(sight.direction, u.zenith)));
-    return vec3f(1.6e-8, 2.8e-8, 6.4e-8) * (u.adaptation * path * (1.0 - sight.ground));
+    let path = inverseSqrt(0.06 + square(dot(view.direction, u.zenith)));
+    return vec3f(1.6e-8, 2.8e-8, 6.4e-8) * (u.adaptation * path * (1.0 - view.ground));
 }
 
 // A pixel's light, from that of the Earth and its air and the share of what lies behind them that gets through.
-fn with_heavens(sight: Sight, sunlit: vec3f, through: vec3f) -> vec3f {
-    let earth = sunlit + airglow(sight);
+// Alpha is the share of the pixel that is solid.
+fn with_heavens(view: ViewRay, sunlit: vec3f, through: vec3f) -> vec4f {
+    let earth = sunlit + airglow(view);
     if !(SUN | MOON) {
-        return earth;
+        return vec4f(earth, view.ground);
     }
-    let moon = moon_disc(sight);
-    let sun = sun_disc(sight) * through;
-    return mix(earth + moon.rgb * through, earth * (1.0 - moon.a) + moon.rgb, u.moon_is_in_front) + sun + glare(sight);
+    let moon = moon_disc(view);
+    let sun = sun_disc(view) * through;
+    let bodies = mix(earth + moon.rgb * through, earth * (1.0 - moon.a) + moon.rgb, u.moon_is_in_front);
+    return vec4f(bodies + sun + glare(view), mix(view.ground, 1.0, moon.a));
 }

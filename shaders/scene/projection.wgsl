@@ -1,15 +1,5 @@
 // The inverses of `scene::Projection::forward`. The sphere's x axis is the middle of the picture, y is right, z is up.
 
-const EQUIRECTANGULAR = 0u;
-const MERCATOR = 1u;
-const EQUAL_EARTH = 2u;
-const ROBINSON = 3u;
-const MOLLWEIDE = 4u;
-const AZIMUTHAL = 5u;
-const ORTHOGRAPHIC = 6u;
-const PERSPECTIVE = 7u;
-const FISHEYE = 8u;
-
 // The cubic through four rows, at `t` rows after the first.
 fn cubic(rows: mat4x2f, t: f32) -> vec2f {
     let d = t - vec4f(0.0, 1.0, 2.0, 3.0);
@@ -17,11 +7,11 @@ fn cubic(rows: mat4x2f, t: f32) -> vec2f {
 }
 
 fn robinson_parallel(height: f32) -> vec2f {
-    var rows = mat4x2f(u.robinson[0].xy, u.robinson[1].xy, u.robinson[2].xy, u.robinson[3].xy);
+    var rows = mat4x2f(ROBINSON_ROWS[0], ROBINSON_ROWS[1], ROBINSON_ROWS[2], ROBINSON_ROWS[3]);
     var first = 0.0;
     for (var row = 1; row <= 15; row++) {
-        if height >= u.robinson[row + 1].y {
-            rows = mat4x2f(rows[1], rows[2], rows[3], u.robinson[row + 3].xy);
+        if height >= ROBINSON_ROWS[row + 1].y {
+            rows = mat4x2f(rows[1], rows[2], rows[3], ROBINSON_ROWS[row + 3]);
             first += 1.0;
         }
     }
@@ -49,14 +39,14 @@ fn parallel_at(y: f32) -> vec2f {
             theta -= (theta * dot(terms, vec4f(1.0)) - y) / slope;
         }
         let sine = sin(theta) / M;
-        return vec2f(atan2(sine, leg(sine) + 1e-9), cos(theta) / (M * slope));
+        return vec2f(arcsine(sine), cos(theta) / (M * slope));
     } else if PROJECTION == ROBINSON {
         return robinson_parallel(y / 1.3523);
     } else if PROJECTION == MOLLWEIDE {
         let sin_theta = min(y / sqrt(2.0), 1.0);
         let cos_theta = leg(sin_theta) + 1e-9;
-        let sine = 2.0 * (atan2(sin_theta, cos_theta) + sin_theta * cos_theta) / PI;
-        return vec2f(atan2(sine, leg(sine) + 1e-9), 2.0 * sqrt(2.0) / PI * cos_theta);
+        let sine = 2.0 * (arcsine(sin_theta) + sin_theta * cos_theta) / PI;
+        return vec2f(arcsine(sine), 2.0 * sqrt(2.0) / PI * cos_theta);
     }
     return vec2f(y, 1.0);
 }

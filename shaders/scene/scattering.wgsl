@@ -103,10 +103,9 @@ fn path_from_space(low: Ray, is_ground: bool, to_sun: vec3f) -> Path {
 //   globe   tan(half the ground's view angle) √height of a passing ray    the Sun's cosine, over its range in that ring
 //   map     one column                                                    the Sun's cosine
 //   sky     √angle above the horizon          √sine below the horizon     sin(half the azimuth from the Sun)
-const HAZE_SIZE = vec2f(64.0, 64.0);
 const BAND = HAZE_SIZE.x / 2.0;
 
-// The least and greatest `dusk_warp` of the Sun's cosine, round a ring of the globe, given as in `Sight`.
+// The least and greatest `dusk_warp` of the Sun's cosine, round a ring of the globe, given as in `ViewRay`.
 fn ring_range(ring: vec2f) -> vec2f {
     let middle = ring.x * u.phase.x;
     let reach = max(ring.y * u.phase.y, 1e-4);

@@ -15,7 +15,7 @@ fn sky_row(direction: vec3f) -> f32 {
 }
 
 // What the air adds to a pixel in front of the ground and, times its share of the pixel, in front of space.
-struct Veil {
+struct InScatter {
     // Alpha is the share above the clouds or, in the sky view, the share of the ground that shows through.
     ground: vec4f,
     space: vec3f,
@@ -23,51 +23,51 @@ struct Veil {
 
 // The air thins within a fraction of a pixel, so a pixel on the limb takes four more samples across it. They are
 // turns of one loop, which other pixels leave early even in software, where both sides of a branch are run.
-fn globe_veil(sight: Sight) -> Veil {
-    let range = ring_range(sight.ring);
-    let row = (dusk_warp(dot(sight.normal, u.to_sun)) - range.x) / (range.y - range.x);
-    let heights = saturate((sight.height + vec2f(-0.5, 0.5) * sight.height_per_pixel) * (1.0 / u.air.top));
-    let share = 0.25 * min((heights.y - heights.x) * u.air.top / sight.height_per_pixel, 1.0);
-    let on_ground = sight.sin_view / (1.0 + sight.cos_view);
+fn globe_in_scatter(view: ViewRay) -> InScatter {
+    let range = ring_range(view.ring);
+    let row = (dusk_warp(dot(view.normal, u.to_sun)) - range.x) / (range.y - range.x);
+    let heights = saturate((view.height + vec2f(-0.5, 0.5) * view.height_per_pixel) * (1.0 / u.air.top));
+    let share = 0.25 * min((heights.y - heights.x) * u.air.top / view.height_per_pixel, 1.0);
+    let on_ground = view.sin_view / (1.0 + view.cos_view);
     // The ground's sample comes last, and can be repeated: Mesa 22 goes on running a loop for pixels that have left.
-    var veil: Veil;
+    var in_scatter: InScatter;
     var part = select(1.125, 0.125, share > 0.0);
     loop {
         let is_ground = part > 1.0;
-        veil.ground = haze_at(is_ground, select(sqrt(mix(heights.x, heights.y, part)), on_ground, is_ground), row);
+        in_scatter.ground = haze_at(is_ground, select(sqrt(mix(heights.x, heights.y, part)), on_ground, is_ground), row);
         if is_ground {
             break;
         }
-        veil.space += veil.ground.rgb * share;
+        in_scatter.space += in_scatter.ground.rgb * share;
         part += 0.25;
     }
-    return veil;
+    return in_scatter;
 }
 
-fn veil_at(sight: Sight) -> Veil {
+fn in_scatter_at(view: ViewRay) -> InScatter {
     if !ATMOSPHERE {
-        return Veil();
+        return InScatter();
     } else if VIEW == GLOBE {
-        return globe_veil(sight);
+        return globe_in_scatter(view);
     } else if VIEW == MAP {
-        return Veil(haze_at(true, 0.0, sun_coordinate(dot(sight.normal, u.to_sun))), vec3f(0.0));
+        return InScatter(haze_at(true, 0.0, sun_coordinate(dot(view.normal, u.to_sun))), vec3f(0.0));
     }
-    let sine = dot(sight.direction, u.zenith);
-    let above = 2.0 * half_turns(vec2f(sine), vec2f(leg(sine))).x - horizon_cosine(EYE_HEIGHT) * (2.0 / PI);
+    let sine = dot(view.direction, u.zenith);
+    let above = (arcsine(sine) - horizon_cosine(EYE_HEIGHT)) * (2.0 / PI);
     let below = horizon_cosine(EYE_HEIGHT) - sine;
-    let row = sky_row(sight.direction);
-    return Veil(haze_at(false, sqrt(saturate(below)), row), haze_at(true, sqrt(saturate(above)), row).rgb * (1.0 - sight.ground));
+    let row = sky_row(view.direction);
+    return InScatter(haze_at(false, sqrt(saturate(below)), row), haze_at(true, sqrt(saturate(above)), row).rgb * (1.0 - view.ground));
 }
 
 // The share of the Sun or the Moon that shows past the ground and through the air.
-fn seen_of_space(sight: Sight) -> vec3f {
-    let open = vec3f(1.0 - sight.ground);
+fn seen_of_space(view: ViewRay) -> vec3f {
+    let open = vec3f(1.0 - view.ground);
     if !ATMOSPHERE {
         return open;
     } else if VIEW == SKY {
-        return open * transmittance(Ray(u.zenith, EYE_HEIGHT, sight.direction));
+        return open * transmittance(Ray(u.zenith, EYE_HEIGHT, view.direction));
     }
-    let height = clamp(sight.height, 0.0, u.air.top);
+    let height = clamp(view.height, 0.0, u.air.top);
     let half = transmittance(Ray(vec3f(0.0, 0.0, 1.0), height, vec3f(1.0, 0.0, 0.0)));
     return open * half * half;
 }
@@ -83,14 +83,14 @@ fn to_clouds(direction: vec3f, cosine: f32) -> vec3f {
 }
 
 // The ground, its clouds and the air in front of them. `sun` is the Sun's strength there.
-fn shade_ground(sight: Sight, spot: Spot, ground: Ground, cover: f32, haze: vec4f, sun: f32) -> vec3f {
-    let cos_sun = dot(sight.normal, u.to_sun);
+fn shade_ground(view: ViewRay, spot: Spot, ground: Ground, cover: f32, haze: vec4f, sun: f32) -> vec3f {
+    let cos_sun = dot(view.normal, u.to_sun);
     var beam = vec3f(sun);
     if CLOUDS {
         beam *= 1.0 - cloud_cover(spot, to_clouds(u.to_sun, cos_sun));
     }
     if !ATMOSPHERE {
-        let radiance = sunlit_ground(ground, sight.normal, -sight.direction, beam);
+        let radiance = sunlit_ground(ground, view.normal, -view.direction, beam);
         return mix(radiance, CLOUD_ALBEDO * lambert(vec3f(sun * max(cos_sun, 0.0))), cover);
     }
 
@@ -98,51 +98,51 @@ fn shade_ground(sight: Sight, spot: Spot, ground: Ground, cover: f32, haze: vec4
     beam *= daylight(BEAM_ON_GROUND, cos_sun).rgb * u.adaptation;
     // Light goes back and forth between the ground and the air and clouds above it.
     let returned = mix(u.air.spherical_albedo, vec3f(0.6 * CLOUD_ALBEDO), cover) * ground.albedo;
-    let first = sunlit_ground(ground, sight.normal, -sight.direction, beam) + ground.albedo * sky;
+    let first = sunlit_ground(ground, view.normal, -view.direction, beam) + ground.albedo * sky;
     let radiance = first * (1.0 + returned * (1.0 + returned * 1.5));
-    let veil = haze.rgb * u.sun_color * sun;
+    let in_scatter = haze.rgb * u.sun_color * sun;
     if VIEW == SKY {
-        return radiance * haze.a + veil;
+        return radiance * haze.a + in_scatter;
     }
-    let seen = daylight(SEEN_OF_GROUND, sight.cos_view);
-    let clear = radiance * seen.rgb + veil;
+    let seen = daylight(SEEN_OF_GROUND, view.cos_view);
+    let clear = radiance * seen.rgb + in_scatter;
     if !CLOUDS {
         return clear;
     }
     let cloud = CLOUD_ALBEDO * lambert(daylight(LIGHT_ON_CLOUD, cos_sun).rgb * sun);
-    return mix(clear, cloud * mix(seen.rgb, vec3f(1.0), seen.a) + veil * haze.a, cover);
+    return mix(clear, cloud * mix(seen.rgb, vec3f(1.0), seen.a) + in_scatter * haze.a, cover);
 }
 
 // How much brighter the globe's limb is than over black ground. The ground fills half of the air's sky, which scatters
 // half of that radiance, where it scatters a quarter of the Sun's light times the phase function.
 // Less of the blue gets down and up again.
-fn lit_from_below(sight: Sight, albedo: vec3f) -> vec3f {
+fn lit_from_below(view: ViewRay, albedo: vec3f) -> vec3f {
     if VIEW != GLOBE {
         return vec3f(1.0);
     }
-    return 1.0 + albedo * vec3f(1.7, 1.6, 1.35) * (max(dot(sight.normal, u.to_sun), 0.0) / rayleigh_phase(u.phase.x));
+    return 1.0 + albedo * vec3f(1.7, 1.6, 1.35) * (max(dot(view.normal, u.to_sun), 0.0) / rayleigh_phase(u.phase.x));
 }
 
 // `pixel` is in the whole frame.
 fn shade(pixel: vec2f) -> vec4f {
-    let sight = sight_at(pixel, 1.0);
+    let view = view_ray_at(pixel, 1.0);
     // Light from beyond the Moon's shadow keeps the air inside it from going black.
-    var sun = max(eclipse_at(sight.normal, 0.0), select(0.0, 2e-4, ATMOSPHERE));
+    var sun = max(eclipse_at(view.normal, 0.0), select(0.0, 2e-4, ATMOSPHERE));
     if ECLIPSE & (VIEW == SKY) {
         sun = u.sunlight;
     }
-    let veil = veil_at(sight);
+    let in_scatter = in_scatter_at(view);
     // Past the limb, the ground only lights the air, and does so from far around.
-    let far_around = select(0.0, square(400.0 / RADIUS), (VIEW == GLOBE) & (sight.ground == 0.0));
-    let spot = spot_at(sight.normal, max(sight.footprint, far_around));
+    let far_around = select(0.0, square(400.0 / RADIUS), (VIEW == GLOBE) & (view.ground == 0.0));
+    let spot = spot_at(view.normal, max(view.footprint, far_around));
     let ground = ground_at(spot);
     var cover = 0.0;
     if CLOUDS {
-        cover = cloud_cover(spot, to_clouds(-sight.direction, sight.cos_view) * sight.ground);
+        cover = cloud_cover(spot, to_clouds(-view.direction, view.cos_view) * view.ground);
     }
-    var light = shade_ground(sight, spot, ground, cover, veil.ground, sun) * sight.ground;
+    var light = shade_ground(view, spot, ground, cover, in_scatter.ground, sun) * view.ground;
     if ATMOSPHERE {
-        light += veil.space * lit_from_below(sight, mix(ground.albedo, vec3f(CLOUD_ALBEDO), cover)) * u.sun_color * sun;
+        light += in_scatter.space * lit_from_below(view, mix(ground.albedo, vec3f(CLOUD_ALBEDO), cover)) * u.sun_color * sun;
     }
-    return develop(with_heavens(sight, light, seen_of_space(sight)) * sight.inside, pixel);
+    return encode(with_heavens(view, light, seen_of_space(view)) * view.inside, pixel);
 }

@@ -7,7 +7,6 @@ const STEEPEST = 0.1;
 const RELIEF_GAIN = 5.0;
 // The sea's mean square slope in a 6 m/s wind (Cox and Munk 1954).
 const SEA_ROUGHNESS = 0.034;
-const LIMB_DARKENING = 0.6;
 
 // A place on the maps.
 struct Spot {
@@ -17,8 +16,8 @@ struct Spot {
     uv: vec2f,
     // The change in `uv` for one radian east and one north.
     uv_per_radian: vec2f,
-    // The mip level for each map, as in `u.map_levels`.
-    levels: vec4f,
+    // The base-2 logarithm of the pixel's width in radians.
+    log_width: f32,
 }
 
 struct Ground {
@@ -34,7 +33,7 @@ fn spot_at(up: vec3f, footprint: f32) -> Spot {
     let per_parallel = inverseSqrt(max(dot(on_earth.xy, on_earth.xy), 1e-4));
     let east = cross(u.world_from_earth[2], up) * per_parallel;
     let uv_per_radian = vec2f(per_parallel * (0.5 / PI), -1.0 / PI);
-    return Spot(up, east, cross(up, east), map_uv(on_earth), uv_per_radian, u.map_levels + 0.5 * rough_log2(footprint));
+    return Spot(up, east, cross(up, east), map_uv(on_earth), uv_per_radian, 0.5 * rough_log2(footprint));
 }
 
 // Satellite maps are made for viewing: bright ground is paler than it is, and the sea is bluer than water is without
@@ -49,12 +48,12 @@ fn ground_at(spot: Spot) -> Ground {
         return Ground(MEADOW, vec3f(0.0), 0.0, vec3f(0.0));
     }
     var ground: Ground;
-    ground.albedo = linear_from_srgb(textureSampleLevel(day_map, map_sampler, spot.uv, spot.levels.x).rgb);
+    ground.albedo = linear_from_srgb(day_at(spot.uv, spot.log_width));
     if NATURAL {
         ground.albedo = reflectance(ground.albedo);
     }
     if GLINT | RELIEF {
-        let terrain = textureSampleLevel(terrain_map, map_sampler, spot.uv, spot.levels.y);
+        let terrain = terrain_at(spot.uv, spot.log_width);
         let slope = (terrain.xy - 128.0 / 255.0) * (2.0 * STEEPEST * RELIEF_GAIN * (1.0 - terrain.z));
         ground.tilt = -(spot.east * slope.x + spot.north * slope.y);
         ground.water = terrain.z;
@@ -63,7 +62,7 @@ fn ground_at(spot: Spot) -> Ground {
         // Lamps come on between a Sun 1° above the horizon and 6° below. A grey map gets sodium's orange, which
         // whitens in the bright cores of cities.
         let dusk = saturate(0.2 - 8.0 * dot(spot.up, u.to_sun));
-        let night = textureSampleLevel(night_map, map_sampler, spot.uv, spot.levels.w).rgb;
+        let night = night_at(spot.uv, spot.log_width);
         let tinted = night.r * mix(vec3f(1.1, 0.8, 0.46), vec3f(1.0, 0.88, 0.68), night.r);
         let shown = mix(night, tinted, u.night_map_is_grey);
         ground.glow = shown * shown * dusk * dusk;
@@ -74,7 +73,7 @@ fn ground_at(spot: Spot) -> Ground {
 // The share of the sky that clouds cover, a small offset in radians from the spot.
 fn cloud_cover(spot: Spot, offset: vec3f) -> f32 {
     let uv = spot.uv + vec2f(dot(offset, spot.east), dot(offset, spot.north)) * spot.uv_per_radian;
-    return textureSampleLevel(cloud_map, map_sampler, uv, spot.levels.z).r;
+    return clouds_at(uv, spot.log_width);
 }
 
 // The share of the Sun that the Moon leaves, at the point of WGS 84 that has this normal.

@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod adapters;
 mod almanac;
 mod compare;
 mod draw_args;
@@ -16,7 +17,7 @@ mod timelapse;
 mod view;
 mod wallpaper;
 
-use crate::{Error, Result, render::Gpu};
+use crate::{Error, Result};
 use clap::{Parser, Subcommand};
 use std::{
     io::{self, ErrorKind, Write},
@@ -52,11 +53,8 @@ enum Command {
     Compare(compare::Args),
     /// Print the effective scene as TOML
     Scene(scene::Args),
-    /// List the graphics adapters, best first
-    #[command(after_help = "Examples:
-  daylit adapters
-  daylit render --adapter opengl -o earth.png")]
-    Adapters,
+    /// List the graphics adapters, best first, or check one
+    Adapters(adapters::Args),
     /// Print the Sun's direction and colour, at one time or as a series
     Sun(sun::Args),
     /// Print or plot a place's sunrises, twilights and Moon times
@@ -83,15 +81,12 @@ pub fn run() -> ExitCode {
 
 fn dispatch(cli: Cli) -> Result<ExitCode> {
     let Some(command) = cli.command else { return cli.view.run().map(|()| ExitCode::SUCCESS) };
-    if matches!(command, Command::Render(_) | Command::Timelapse(_) | Command::Compare(_)) {
-        process::reuse_memory();
-    }
     match command {
         Command::Compare(args) => return args.run(),
         Command::Render(args) => args.run()?,
         Command::Timelapse(args) => args.run()?,
         Command::Wallpaper(args) => args.run()?,
-        Command::Adapters => print(&(Gpu::adapters()?.join("\n") + "\n"))?,
+        Command::Adapters(args) => return args.run(),
         Command::Scene(args) => args.run()?,
         Command::Sun(args) => args.run()?,
         Command::Almanac(args) => args.run()?,

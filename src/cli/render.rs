@@ -34,8 +34,6 @@ impl Args {
         let frame = Frame::new(&self.scene.load()?.resolve(machine::now())?)?;
         StillFormat::of(&self.output)?;
         AtomicFile::check_not_input(&self.output, frame.scene.inputs().iter().chain(&self.scene.file))?;
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        super::process::use_huge_pages(frame.scene.size);
         let mut renderer = Renderer::open(self.draw.adapter.as_deref(), &frame)?;
         AtomicFile::check_not_input(&self.output, frame.scene.marker_images())?;
         machine::print_warnings(&renderer.take_warnings());
@@ -44,9 +42,6 @@ impl Args {
         let is_slow = frame.scene.pipeline == Pipeline::Reference || size.width * size.height > 50_000_000;
         let bar = if is_slow { super::progress::bar(1000, "{percent}%") } else { ProgressBar::hidden() };
         let progress = |share: f64| bar.set_position((share * 1000.0) as u64);
-        save_still(&mut renderer, &frame, &self.output, !self.draw.no_metadata, progress)?;
-        // The process is about to end, which frees the device sooner than the driver does.
-        std::mem::forget(renderer);
-        Ok(())
+        save_still(&mut renderer, &frame, &self.output, !self.draw.no_metadata, progress)
     }
 }

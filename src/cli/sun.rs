@@ -173,12 +173,14 @@ impl Query {
             moon_lit: ephemeris.moon_lit(),
         });
         let distance_au = real.as_ref().map_or(1.0, |real| real.distance_au);
+        let obscuration =
+            self.observer.filter(|_| real.is_some()).map_or(0.0, |observer| observer.obscuration(&ephemeris));
         Row {
             time,
             subsolar: LatLon::from_unit(earth_fixed),
             to_sun: sun.map_or(earth_fixed, |sun| sun.local),
             color: self.color.linear(elevation).map(|channel| f64::from(channel).max(self.floor)),
-            ground: sun.zip(elevation.map(|elevation| Beam::new(elevation, distance_au))),
+            ground: sun.zip(elevation.map(|elevation| Beam::new(elevation, distance_au).eclipsed(obscuration))),
             region: if let SunModel::Region(region) = self.model { Some(region.at(time)) } else { None },
             clock: self.cycle.map(|cycle| cycle.clock(time, self.zone)),
             real,

@@ -53,9 +53,10 @@ pub(super) fn draw_bands(
     let gpu = renderer.gpu().clone();
     let limit = gpu.device.limits().max_texture_dimension_2d;
     let bands = height.div_ceil((BAND_PIXELS / width).min(limit));
-    let size = Size { width: width.div_ceil(width.div_ceil(limit)), height: height.div_ceil(bands) };
-    let tiles = height.div_ceil(size.height) * width.div_ceil(size.width);
-    let target = Target::new(&gpu, size, linear);
+    let columns = width.div_ceil(width.div_ceil(limit)).next_multiple_of(Readback::COLUMN_ALIGNMENT).min(width);
+    let size = Size { width: columns, height: height.div_ceil(bands) };
+    let tiles = f64::from(height.div_ceil(size.height) * width.div_ceil(size.width));
+    let target = if linear { Target::precise(&gpu, size) } else { Target::new(&gpu, size, false) };
 
     let length = (width * target.pixel_bytes()) as usize;
     let (drawn, to_consume) = mpsc::channel::<(Readback, u32)>();
@@ -63,8 +64,9 @@ pub(super) fn draw_bands(
     let consume_all = move || {
         to_consume.into_iter().try_for_each(|(mut readback, y)| {
             let rows = size.height.min(height - y);
+            readback.wait()?;
             readback
-                .read(|padded, stride| consume(Band { padded, stride, length, rows, is_last: y + rows == height }))?;
+                .lend(|padded, stride| consume(Band { padded, stride, length, rows, is_last: y + rows == height }))?;
             _ = consumed.send(readback);
             Ok(())
         })
@@ -76,16 +78,18 @@ pub(super) fn draw_bands(
             let frame = frame?;
             let frame = frame.borrow();
             renderer.prepare(frame)?;
-            let (steps, mut done) = (renderer.steps(frame), 0.0);
+            let mut tiles_done = 0.0;
             for y in (0..height).step_by(size.height as usize) {
                 let Some(mut readback) = readbacks.next() else { return Ok(()) };
                 for x in (0..width).step_by(size.width as usize) {
-                    for step in 0..steps {
-                        renderer.draw_step(frame, Tile { x, y, size }, &target, step)?;
-                        done += 1.0;
-                        progress(done / f64::from(steps) / f64::from(tiles));
-                    }
-                    readback.copy(&target, x, size.width.min(width - x));
+                    let submission = renderer.draw_then(frame, Tile { x, y, size }, &target, |encoder, share| {
+                        progress((tiles_done + share) / tiles);
+                        if share == 1.0 {
+                            readback.copy(encoder, &target, x, size.width.min(width - x));
+                        }
+                    })?;
+                    readback.submission = submission;
+                    tiles_done += 1.0;
                 }
                 _ = drawn.send((readback, y));
             }

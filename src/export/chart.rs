@@ -29,9 +29,9 @@ const BACKGROUND: Vec3 = rgb(0x0b0f1c);
 const WHITE: Vec3 = rgb(0xffffff);
 const GOLD: Vec3 = rgb(0xffc65c);
 const NOON: Vec3 = rgb(0xc2571a);
-const TITLE: Style = Style { size: 56.0, color: rgb(0xf4f6fb) };
-const FIGURE: Style = Style { size: 36.0, color: GOLD };
-const LABEL: Style = Style { size: 22.0, color: rgb(0xa9b3cc) };
+const TITLE: Style = Style { size: 49.0, color: rgb(0xf4f6fb) };
+const FIGURE: Style = Style { size: 31.0, color: GOLD };
+const LABEL: Style = Style { size: 19.0, color: rgb(0xa9b3cc) };
 
 /// From the darkest: each band's name, the elevations that it spans, and its colours at those.
 const BANDS: [(&str, [f32; 2], [Vec3; 2]); 5] = [
@@ -48,7 +48,7 @@ pub fn plot_daylight(place: &Place, zone: Zone, first: NaiveDate, count: u32, ou
     let mut almanac = Almanac::new(place.at, zone);
     let dates = first.iter_days().take(count as usize);
     let days: Vec<Day> = dates.map(|date| almanac.day(date)).collect();
-    let mut canvas = Canvas::new(WIDTH, HEIGHT, BACKGROUND)?;
+    let mut canvas = Canvas::new(WIDTH, HEIGHT, BACKGROUND);
 
     let mut ephemerides = Ephemerides::default();
     for column in 0..COLUMNS {
@@ -179,7 +179,7 @@ fn write_heading(canvas: &mut Canvas, place: &Place, zone: Zone, days: &[Day]) {
     }
 
     let position = format!("{:#.2}", place.at);
-    let title = match place.name().filter(|name| canvas.can_write(name)) {
+    let title = match place.name() {
         Some(name) => format!("Daylight in {name}"),
         None => format!("Daylight at {position}"),
     };

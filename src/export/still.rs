@@ -29,7 +29,11 @@ pub fn save_still(
     progress: impl FnMut(f64),
 ) -> Result<()> {
     renderer.prepare(frame)?;
-    let text = if metadata { describe(renderer.gpu(), &frame.scene, &mut Checksums::default())? } else { Vec::new() };
+    let text = if metadata {
+        describe(renderer.gpu(), &frame.scene, &mut Checksums::new(&**renderer.source()))?
+    } else {
+        Vec::new()
+    };
     let size = frame.scene.size;
     let mut writer = StillWriter::create(path, size.width, size.height, &text)?;
     draw_bands(renderer, [Ok(frame)], size, writer.is_linear(), progress, |band| band.write_to(&mut writer))?;

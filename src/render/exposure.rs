@@ -20,7 +20,8 @@ const ADAPTATION: &[(f64, f64)] = &[
     (35.0, 0.9),
 ];
 /// Stops by the Sun's elevation that bring the sky beside the Sun down to a middle tone.
-const SOLAR_FILTER: &[(f64, f64)] = &[(-5.0, 0.0), (0.0, -2.4), (4.0, -4.6), (12.0, -4.8), (35.0, -4.2), (90.0, -3.6)];
+const SOLAR_FILTER: &[(f64, f64)] =
+    &[(-5.0, 0.0), (0.0, -2.4), (1.5, -4.4), (4.0, -4.9), (12.0, -4.4), (35.0, -3.6), (90.0, -3.0)];
 /// The filter is wholly on below the first field of view, in degrees, and off above the second.
 const FILTERED_FOV: [f64; 2] = [6.0, 40.0];
 

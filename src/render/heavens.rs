@@ -7,8 +7,8 @@ use crate::{
 };
 use glam::{DMat3, DVec2, DVec3, dvec2};
 
-/// The halo's reach, in radii of the Sun, as `glare` in `heavens.wgsl` draws it.
-const GLARE_RADII: f64 = 24.0;
+/// The halo's reach, in radii of the Sun.
+pub(super) const GLARE_RADII: f64 = 24.0;
 const MOON_RADII: f64 = 1.5;
 
 /// A sphere as seen from the camera, Earth-fixed.

@@ -1,26 +1,25 @@
 //! The files that a frame needs. They load on any thread, with no GPU.
 
+use super::{heavens::Heavens, overlay::has_annotations};
 use crate::{
-    Result,
+    Error, Result,
     media::{Annotations, MapKind, MapSource, Mipmap, Source},
     scene::{Frame, Layer, Months, View},
 };
 use std::{f64::consts::TAU, path::PathBuf};
 
-/// Something to load. Equal requests load equal things.
+/// Something to load. Equal inputs load equal things.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Request(pub(super) Wanted);
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Wanted {
-    Map { kind: MapKind, source: MapSource, width: u32 },
+pub(crate) enum Input {
+    Map { kind: MapKind, source: MapSource, width: u32, warning: Option<String> },
     Annotations { markers: Vec<PathBuf>, arcs: Vec<PathBuf> },
 }
 
-/// What a [`Request`] loaded, for [`Renderer::install`](super::Renderer::install).
-pub struct Loaded {
-    pub(super) request: Request,
+/// An input in memory.
+pub(crate) struct Loaded {
+    pub(super) input: Input,
     pub(super) contents: Contents,
+    pub(super) warnings: Vec<String>,
 }
 
 pub(super) enum Contents {
@@ -28,47 +27,74 @@ pub(super) enum Contents {
     Annotations(Annotations),
 }
 
-impl Request {
+impl Input {
     /// Everything that drawing the frame needs.
-    pub fn all(frame: &Frame) -> Vec<Self> {
+    pub fn all(frame: &Frame, files: &dyn Source) -> Vec<Self> {
         let (scene, has) = (&frame.scene, |layer| frame.layers.has(layer));
         let map = |kind: MapKind, file: &Option<PathBuf>, width: u32| {
             let Some(name) = file else {
-                return Self(Wanted::Map { kind, source: MapSource::BuiltIn, width: width.min(kind.built_in_width()) });
+                return Self::Map {
+                    kind,
+                    source: MapSource::BuiltIn,
+                    width: width.min(kind.built_in_width()),
+                    warning: None,
+                };
             };
-            let (first, second) = Months::find(&crate::media::Disk, name).blend(frame.time);
+            let months = Months::find(files, name);
+            let (first, second) = months.blend(frame.time);
             let cloud_threshold = if kind == MapKind::Clouds { scene.cloud_threshold as u8 } else { 0 };
+            let source = MapSource::Files { first, second, cloud_threshold };
             // Reducing a small map as it is read would save little, and round it once more.
-            let width = width.max(1350);
-            Self(Wanted::Map { kind, source: MapSource::Files { first, second, cloud_threshold }, width })
+            Self::Map { kind, source, width: width.max(1350), warning: months.warning() }
         };
         let width = map_width(frame);
         let wanted = [
-            super::overlay::has_annotations(frame)
-                .then(|| Self(Wanted::Annotations { markers: scene.markers.clone(), arcs: scene.arcs.clone() })),
+            has_annotations(frame)
+                .then(|| Self::Annotations { markers: scene.markers.clone(), arcs: scene.arcs.clone() }),
             (scene.view() != View::Sky).then(|| map(MapKind::Day, &scene.day_map, width)),
             has(Layer::Clouds).then(|| map(MapKind::Clouds, &scene.cloud_map, width)),
             has(Layer::Lights).then(|| map(MapKind::Night, &scene.night_map, width)),
             (has(Layer::Glint) || has(Layer::Relief)).then(|| map(MapKind::Terrain, &None, width)),
-            super::heavens::Heavens::new(frame).shows_moon.then(|| map(MapKind::Moon, &None, u32::MAX)),
+            Heavens::new(frame).shows_moon.then(|| map(MapKind::Moon, &None, u32::MAX)),
         ];
         wanted.into_iter().flatten().collect()
     }
 
     /// Reads and decodes it.
     pub fn load(&self, files: &dyn Source) -> Result<Loaded> {
-        let contents = match &self.0 {
-            Wanted::Map { kind, source, width } => Contents::Map(*kind, Mipmap::load(files, *kind, source, *width)?),
-            Wanted::Annotations { markers, arcs } => Contents::Annotations(Annotations::read(files, markers, arcs)?),
+        let read = || match self {
+            Self::Map { kind, source, width, warning } => {
+                let map = Mipmap::load(files, *kind, source, *width)?;
+                Ok((Contents::Map(*kind, map), warning.iter().cloned().collect()))
+            }
+            Self::Annotations { markers, arcs } => {
+                let mut annotations = Annotations::read(files, markers, arcs)?;
+                let warnings = std::mem::take(&mut annotations.warnings);
+                Ok((Contents::Annotations(annotations), warnings))
+            }
         };
-        Ok(Loaded { request: self.clone(), contents })
+        let (contents, warnings) = read().map_err(|error| match error {
+            Error::Invalid(message) => Error::BadFile { key: self.key(), message },
+            other => other,
+        })?;
+        Ok(Loaded { input: self.clone(), contents, warnings })
     }
 
     /// Whether loading one puts the other out of use.
     pub(super) fn replaces(&self, other: &Self) -> bool {
-        match (&self.0, &other.0) {
-            (Wanted::Map { kind, .. }, Wanted::Map { kind: other, .. }) => kind == other,
-            (this, other) => std::mem::discriminant(this) == std::mem::discriminant(other),
+        match (self, other) {
+            (Self::Map { kind, .. }, Self::Map { kind: other, .. }) => kind == other,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+
+    /// The scene key that names it.
+    fn key(&self) -> &'static str {
+        match self {
+            Self::Map { kind: MapKind::Clouds, .. } => "cloud-map",
+            Self::Map { kind: MapKind::Night, .. } => "night-map",
+            Self::Map { .. } => "day-map",
+            Self::Annotations { .. } => "markers",
         }
     }
 }

@@ -1,106 +1,92 @@
-//! Drawing a [`Frame`] with wgpu. The window, the files and the tests all go through [`Renderer::draw`].
+//! Drawing a [`Frame`] with wgpu. The window, the files, the tests and a game all go through [`Renderer::record`].
+//!
+//! That never waits, opens a file or starts a thread. What is slow comes from [`Renderer::missing`] as [`Job`]s, which
+//! the host runs where it likes. [`Renderer::open`], [`Renderer::prepare`] and [`Renderer::draw`] do so for a host
+//! that can block.
 
 mod bindings;
+mod blocking;
+mod bounds;
 mod exposure;
 mod gpu;
 mod heavens;
 mod inputs;
+mod jobs;
+mod maps;
 mod overlay;
 mod passes;
-mod reference;
-mod region;
-mod shaders;
+mod program;
+mod readback;
+mod recorder;
+#[cfg(not(target_family = "wasm"))]
 mod specialise;
-mod stars;
 mod stopwatch;
 mod tables;
 mod target;
 #[cfg(test)]
 mod tests;
 mod uniforms;
+mod variant;
 
-pub use gpu::Gpu;
-pub use inputs::{Loaded, Request};
+pub use gpu::{AdapterChoice, Gpu, Profile, Window};
+pub use jobs::{Finished, Job};
+#[cfg(feature = "viewer")]
 pub(crate) use overlay::system_fonts;
-pub(crate) use target::Readback;
+pub(crate) use overlay::{Ink, Lettering};
+pub use readback::Readback;
 pub use target::{Target, Tile};
 
 use crate::{
-    Result,
-    media::Disk,
-    scene::{Frame, Layer, Pipeline, Size, View},
+    Error, Result,
+    media::{Annotations, Disk, Source},
+    scene::{Frame, Layer, Size},
 };
 use bindings::Bindings;
 use heavens::Heavens;
-use inputs::Contents;
-use overlay::Overlay;
-use passes::{Passes, paint};
-use rayon::prelude::*;
-use region::Region;
-use shaders::{Pass, Variant};
+use inputs::Input;
+use jobs::{Product, Resident, Task};
+use passes::{Pass, Plan, Shot};
+use recorder::{Pipelines, Recorder};
+use std::sync::Arc;
 use stopwatch::Stopwatch;
 use uniforms::{Air, Uniforms};
-use wgpu::BindingResource::TextureView;
-
-/// As in `scattering.wgsl`.
-const HAZE_SIZE: Size = Size { width: 64, height: 64 };
-/// As in `raster.wgsl`.
-const OUTLINE_SIDES: u32 = 32;
+use variant::Variant;
 
 /// Draws frames on one device, keeping their maps and pipelines for the next.
 pub struct Renderer {
     gpu: Gpu,
+    files: Arc<dyn Source>,
     air: Air,
     bindings: Bindings,
-    installed: Vec<Request>,
-    passes: Passes,
-    overlay: Overlay,
-    warnings: Vec<String>,
-    haze: wgpu::TextureView,
-    /// What the haze table was last made for.
-    hazed: Option<(Uniforms, Variant)>,
-    /// The path tracer's running totals.
-    sums: Option<wgpu::Buffer>,
+    annotations: Arc<Annotations>,
+    installed: Vec<Input>,
+    pipelines: Pipelines,
+    passes: Vec<Box<dyn Pass>>,
+    /// Every warning so far, and how many of them have been taken.
+    warnings: (Vec<String>, usize),
     stopwatch: Stopwatch,
 }
 
 impl Renderer {
-    /// A renderer with nothing loaded or compiled yet.
+    /// A renderer with nothing loaded or compiled yet, which reads a scene's files from the disk.
     pub fn new(gpu: &Gpu) -> Self {
-        let bindings = Bindings::new(gpu);
-        Self {
-            gpu: gpu.clone(),
-            air: Air::of_earth(),
-            passes: Passes::new(gpu, &bindings.layout),
-            bindings,
-            installed: Vec::new(),
-            overlay: Overlay::default(),
-            warnings: Vec::new(),
-            haze: target::texture(gpu, HAZE_SIZE, 1, gpu.table_format(), wgpu::TextureUsages::STORAGE_BINDING)
-                .create_view(&Default::default()),
-            hazed: None,
-            sums: None,
-            stopwatch: Stopwatch::default(),
-        }
+        Self::with_source(gpu, Arc::new(Disk))
     }
 
-    /// Opens an adapter as [`Gpu::open`] does while the frame's files load, and builds its pipelines while they upload.
-    pub fn open(adapter: Option<&str>, frame: &Frame) -> Result<Self> {
-        let requests = Request::all(frame);
-        let (sender, loaded) = std::sync::mpsc::channel();
-        for request in requests {
-            let sender = sender.clone();
-            rayon::spawn_fifo(move || _ = sender.send(request.load(&Disk)));
+    /// One that reads them from the host.
+    pub fn with_source(gpu: &Gpu, files: Arc<dyn Source>) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            files,
+            air: Air::of_earth(),
+            bindings: Bindings::new(gpu),
+            annotations: Arc::default(),
+            installed: Vec::new(),
+            pipelines: Pipelines::default(),
+            passes: passes::all(gpu),
+            warnings: Default::default(),
+            stopwatch: Stopwatch::default(),
         }
-        drop(sender);
-        let mut renderer = Self::new(&Gpu::open(adapter)?);
-        let (mut passes, shading) = (renderer.passes.clone(), renderer.shading_pass(frame));
-        std::thread::scope(|scope| {
-            // A failure to build shows again when the frame is drawn.
-            scope.spawn(|| passes.build_ahead(frame, shading));
-            loaded.into_iter().try_for_each(|loaded| renderer.install(loaded?))
-        })?;
-        Ok(Self { passes, ..renderer })
     }
 
     /// The device that it draws on.
@@ -108,136 +94,107 @@ impl Renderer {
         &self.gpu
     }
 
-    /// What the frame needs that is not installed. Until it is, drawing makes do with what there is.
-    pub fn missing(&self, frame: &Frame) -> Vec<Request> {
-        Request::all(frame).into_iter().filter(|request| !self.installed.contains(request)).collect()
+    /// Where it reads files.
+    pub fn source(&self) -> &Arc<dyn Source> {
+        &self.files
     }
 
-    /// Puts something that was loaded to use.
-    pub fn install(&mut self, Loaded { request, contents }: Loaded) -> Result<()> {
-        self.installed.retain(|old| !request.replaces(old));
-        match contents {
-            Contents::Map(kind, map) => self.bindings.set_map(kind, map)?,
-            Contents::Annotations(mut annotations) => {
-                self.warnings = std::mem::take(&mut annotations.warnings);
-                self.overlay.install(annotations);
+    /// The work that is left before the frame can be drawn in full on a target like this one.
+    pub fn missing(&self, frame: &Frame, like: &Target) -> Vec<Job> {
+        self.missing_pipelines(frame, like).chain(self.missing_inputs(frame)).collect()
+    }
+
+    /// Puts what a job made to use.
+    pub fn install(&mut self, Finished(product): Finished) {
+        match product {
+            Product::Pipeline(recipe, pipeline) => self.pipelines.0.push((recipe, pipeline)),
+            Product::Input { input, resident, mut warnings } => {
+                match resident {
+                    Resident::Map(kind, map) => self.bindings.maps.set(kind, map),
+                    Resident::Annotations(annotations) => self.annotations = Arc::new(annotations),
+                }
+                self.installed.retain(|old| !input.replaces(old));
+                self.installed.push(input);
+                warnings.retain(|warning| !self.warnings.0.contains(warning));
+                self.warnings.0.extend(warnings);
             }
         }
-        self.installed.push(request);
-        Ok(())
     }
 
     /// What could not be honoured in the installed files, each with its file and line. Each is given once.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.warnings)
+        let (all, taken) = &mut self.warnings;
+        all[std::mem::replace(taken, all.len())..].to_vec()
     }
 
-    /// Loads and installs whatever is [missing](Self::missing).
-    pub fn prepare(&mut self, frame: &Frame) -> Result<()> {
-        let loaded: Vec<Loaded> =
-            self.missing(frame).par_iter().map(|request| request.load(&Disk)).collect::<Result<_>>()?;
-        loaded.into_iter().try_for_each(|loaded| self.install(loaded))
+    /// Records a frame of the target's size, with the maps and pipelines that there are. Submit what it records.
+    ///
+    /// The error is [`Error::NotReady`], with nothing recorded, until some pipeline for this view and look is installed.
+    pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame, target: &Target) -> Result<()> {
+        let tile = Tile::whole(target.size());
+        (0..Self::steps(frame, tile.size))
+            .try_for_each(|step| self.record_step(encoder, frame, tile, target, step).map(drop))
     }
 
-    /// Submits the work of drawing a tile into a target of its size.
-    pub fn draw(&mut self, frame: &Frame, tile: Tile, target: &Target) -> Result<()> {
-        (0..self.steps(frame)).try_for_each(|step| self.draw_step(frame, tile, target, step))
+    /// How many steps a tile takes: one, or for the path tracer many, each of which is short enough for one submission.
+    pub fn steps(frame: &Frame, tile: Size) -> u32 {
+        passes::steps(frame, tile).0
     }
 
-    /// How many steps the frame takes: one, or for the path tracer one for each path through a pixel.
-    pub fn steps(&self, frame: &Frame) -> u32 {
-        if frame.scene.pipeline == Pipeline::Reference { frame.scene.samples } else { 1 }
-    }
-
-    /// One of the steps of [`draw`](Self::draw), in order from 0. Each leaves a whole picture, better than the last.
-    pub fn draw_step(&mut self, frame: &Frame, tile: Tile, target: &Target, step: u32) -> Result<()> {
-        self.gpu.check()?;
-        let heavens = Heavens::new(frame);
-        let variant = Variant::new(frame, &heavens, target.is_linear());
-        let uniforms = Uniforms { sample: step, ..Uniforms::new(frame, &heavens, self.air) };
-        let view = Region::of_view(frame, tile);
-        let discs: Vec<_> = Region::of_discs(frame, &heavens, tile).filter(|region| !region.is_empty()).collect();
-        if frame.scene.pipeline == Pipeline::Reference {
-            let region = if discs.is_empty() { view } else { Region::whole(tile) };
-            self.trace(&region, uniforms.within(tile, &region), variant, target)?;
-        } else {
-            self.bindings.write(&uniforms.within(tile, &view));
-            let mut encoder = self.gpu.encoder();
-            self.stopwatch.mark(&mut encoder, "start");
-            if frame.layers.has(Layer::Atmosphere) {
-                self.update_haze(&mut encoder, uniforms, variant.plain(false))?;
-            }
-            self.shade(encoder, frame, &view, variant.without_discs(), target, true)?;
-            for region in discs {
-                self.bindings.write(&uniforms.within(tile, &region));
-                self.shade(self.gpu.encoder(), frame, &region, variant, target, false)?;
-            }
-        }
-        if frame.layers.has(Layer::Stars) {
-            self.draw_stars(
-                &stars::corners(frame, &heavens, tile, variant.linear),
-                variant.plain(variant.linear),
-                target,
-            )?;
-        }
-        self.overlay.draw(&self.gpu, frame, tile, target)?;
-        self.gpu.check()
-    }
-
-    /// Draws a real-time frame, and returns the device's milliseconds for each of its passes.
-    pub fn time_passes(&mut self, frame: &Frame, target: &Target) -> Result<Vec<(&'static str, f64)>> {
-        (self.stopwatch, self.hazed) = (Stopwatch::start(&self.gpu)?, None);
-        let drawn = self.draw_step(frame, Tile::whole(target.size()), target, 0);
-        drawn.and(std::mem::take(&mut self.stopwatch).read(&self.gpu))
-    }
-
-    /// Makes the haze table, unless another tile of the same frame has.
-    fn update_haze(&mut self, encoder: &mut wgpu::CommandEncoder, uniforms: Uniforms, variant: Variant) -> Result<()> {
-        let key = Some((uniforms, variant));
-        if std::mem::replace(&mut self.hazed, key) != key {
-            self.bindings.require_tables();
-            let columns = if variant.view == View::Map { 1 } else { HAZE_SIZE.width };
-            let haze = self.passes.compute(Pass::Haze, variant)?;
-            haze.dispatch(encoder, &self.bindings.group(), vec![TextureView(&self.haze)], [columns, HAZE_SIZE.height]);
-            self.stopwatch.mark(encoder, "haze");
-        }
-        Ok(())
-    }
-
-    /// Submits the shading of a region, by one of the two real-time pipelines.
-    fn shade(
+    /// Records one of the steps of a tile, in order from 0, for a target of the tile's size.
+    ///
+    /// Returns whether it leaves a new picture, better than the last. If not, the target is untouched.
+    pub fn record_step(
         &mut self,
-        mut encoder: wgpu::CommandEncoder,
+        encoder: &mut wgpu::CommandEncoder,
         frame: &Frame,
-        region: &Region,
-        variant: Variant,
+        tile: Tile,
         target: &Target,
-        clear: bool,
-    ) -> Result<()> {
-        let is_compute = self.shading_pass(frame) == Pass::Compute;
-        let (shared, haze) = (self.bindings.group(), TextureView(&self.haze));
-        let mut pass = paint(&mut encoder, target, clear);
-        if !region.is_empty() && !is_compute {
-            self.passes.raster(Pass::Raster, variant)?.bind(&mut pass, &shared, vec![haze.clone()]);
-            pass.set_scissor_rect(region.first[0], region.first[1], region.size[0], region.size[1]);
-            pass.draw(0..OUTLINE_SIDES, 0..1);
+        step: u32,
+    ) -> Result<bool> {
+        self.gpu.check()?;
+        let plan = plan(frame, target);
+        let is_ready = |pass: &dyn Pass| {
+            pass.recipes(&plan)
+                .iter()
+                .take(pass.essential_recipes())
+                .all(|recipe| self.pipelines.best_for(recipe).is_some())
+        };
+        if !self.passes.iter().all(|pass| is_ready(&**pass)) {
+            return Err(Error::NotReady);
         }
-        drop(pass);
-        if !region.is_empty() && is_compute {
-            let compute = self.passes.compute(Pass::Compute, variant)?;
-            compute.dispatch(&mut encoder, &shared, vec![haze, TextureView(&target.view)], region.size);
+        if frame.layers.has(Layer::Atmosphere) {
+            self.bindings.require_tables();
         }
-        self.stopwatch.mark(&mut encoder, "shade");
-        self.gpu.queue.submit([encoder.finish()]);
-        Ok(())
+        let mut uniforms = Uniforms::new(&plan, self.air).on_tile(tile);
+        self.bindings.maps.describe(&mut uniforms);
+        let paints = (step + 1).is_multiple_of(passes::steps(frame, tile.size).1);
+        let shot = Shot { tile, target, step, paints, uniforms, annotations: &self.annotations };
+
+        let mut recorder = Recorder::new(&self.gpu, encoder, &self.pipelines, &self.bindings);
+        self.stopwatch.mark(recorder.encoder, "start");
+        for pass in self.passes.iter_mut().filter(|pass| !pass.recipes(&plan).is_empty()) {
+            pass.record(&mut recorder, &plan, &shot);
+            self.stopwatch.mark(recorder.encoder, pass.name());
+        }
+        self.gpu.check().map(|()| paints)
     }
 
-    fn shading_pass(&self, frame: &Frame) -> Pass {
-        match frame.scene.pipeline {
-            Pipeline::Reference => Pass::Reference,
-            Pipeline::Compute => Pass::Compute,
-            Pipeline::Auto if self.gpu.prefers_compute() => Pass::Compute,
-            Pipeline::Auto | Pipeline::Raster => Pass::Raster,
-        }
+    fn missing_inputs(&self, frame: &Frame) -> impl Iterator<Item = Job> {
+        let missing = Input::all(frame, &*self.files).into_iter().filter(|input| !self.installed.contains(input));
+        missing.map(|input| Job { task: Task::Load(input, self.files.clone()), gpu: self.gpu.clone() })
     }
+
+    fn missing_pipelines(&self, frame: &Frame, like: &Target) -> impl Iterator<Item = Job> {
+        let plan = plan(frame, like);
+        let recipes: Vec<_> = self.passes.iter().flat_map(|pass| pass.recipes(&plan)).collect();
+        let missing = recipes.into_iter().filter(|recipe| !self.pipelines.has(recipe));
+        missing.map(|recipe| Job { task: Task::Build(recipe, self.bindings.layout.clone()), gpu: self.gpu.clone() })
+    }
+}
+
+fn plan<'a>(frame: &'a Frame, target: &Target) -> Plan<'a> {
+    let heavens = Heavens::new(frame);
+    let variant = Variant::new(frame, &heavens, target.is_linear());
+    Plan { frame, heavens, variant, format: target.format(), can_store: target.can_store() }
 }

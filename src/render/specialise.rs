@@ -1,42 +1,27 @@
-//! Fixes a shader's `override` constants and cuts out the code that they switch off.
+//! Cuts out the code that a shader's constants switch off.
 //!
 //! Drivers do the same, but only after translating all of it, which in software takes longer than drawing the frame.
 
-use wgpu::naga::{self, Block, Expression, Handle, Literal, Statement, back::pipeline_constants, valid};
+use wgpu::naga::{self, Block, Expression, Handle, Literal, Statement};
 
-/// A parsed and validated shader.
-pub(super) struct Parsed(naga::Module, valid::ModuleInfo);
-
-impl Parsed {
-    pub fn new(source: &str) -> Result<Self, String> {
-        let module = naga::front::wgsl::parse_str(source).map_err(|fault| fault.emit_to_string(source))?;
-        let info = valid::Validator::new(valid::ValidationFlags::all(), Default::default()).validate(&module);
-        Ok(Self(module, info.map_err(|fault| fault.emit_to_string(source))?))
-    }
-
-    /// Constants that the shader does not declare are ignored.
-    pub fn specialise(&self, constants: &[(String, f64)]) -> Result<naga::Module, String> {
-        let is_declared = |name: &String| self.0.overrides.iter().any(|(_, item)| item.name.as_ref() == Some(name));
-        let constants = constants.iter().filter(|(name, _)| is_declared(name)).cloned().collect();
-        let fixed = pipeline_constants::process_overrides(&self.0, &self.1, None, &constants);
-        let mut module = fixed.map_err(|fault| fault.to_string())?.0.into_owned();
-
-        let entry_points = module.entry_points.iter_mut().map(|entry| &mut entry.function);
-        for function in module.functions.iter_mut().map(|(_, function)| function).chain(entry_points) {
-            let known = |condition| {
-                let expression = match &function.expressions[condition] {
-                    Expression::Constant(constant) => &module.global_expressions[module.constants[*constant].init],
-                    other => other,
-                };
-                if let Expression::Literal(Literal::Bool(value)) = expression { Some(*value) } else { None }
+/// Parses WGSL that is known to be valid, and prunes it.
+pub(super) fn without_dead_code(source: &str) -> Result<naga::Module, String> {
+    let mut module = naga::front::wgsl::parse_str(source).map_err(|fault| fault.emit_to_string(source))?;
+    let entry_points = module.entry_points.iter_mut().map(|entry| &mut entry.function);
+    for function in module.functions.iter_mut().map(|(_, function)| function).chain(entry_points) {
+        let known = |condition| {
+            let expression = match &function.expressions[condition] {
+                Expression::Constant(constant) => &module.global_expressions[module.constants[*constant].init],
+                other => other,
             };
-            function.body = prune(std::mem::take(&mut function.body), &known);
-            // A name would keep a dead expression alive.
-            function.named_expressions.clear();
-        }
-        naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
-        Ok(module)
+            if let Expression::Literal(Literal::Bool(value)) = expression { Some(*value) } else { None }
+        };
+        function.body = prune(std::mem::take(&mut function.body), &known);
+        // A name would keep a dead expression alive.
+        function.named_expressions.clear();
     }
+    naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+    Ok(module)
 }
 
 /// Replaces each `if` whose condition is known by the branch taken, and drops whatever follows a `return`.

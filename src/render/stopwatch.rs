@@ -1,9 +1,9 @@
 //! The device's own time for each pass.
 
-use super::Gpu;
-use crate::{Error, Result};
+use super::{Gpu, Readback};
+use crate::{GpuError, Result};
 
-const MAX_MARKS: u32 = 8;
+const MAX_MARKS: u32 = 32;
 
 /// Timestamps between the passes of one step. It does nothing until it is started.
 #[derive(Default)]
@@ -18,9 +18,10 @@ impl Stopwatch {
 
     pub fn start(gpu: &Gpu) -> Result<Self> {
         if !gpu.device.features().contains(Self::FEATURES) {
-            return Err(Error::System(format!("{} has no timestamps", gpu.description())));
+            return Err(GpuError::Failed(format!("{} has no timestamps", gpu.description())).into());
         }
-        let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: MAX_MARKS };
+        let descriptor =
+            wgpu::QuerySetDescriptor { label: Some("stopwatch"), ty: wgpu::QueryType::Timestamp, count: MAX_MARKS };
         Ok(Self { queries: Some(gpu.device.create_query_set(&descriptor)), marks: Vec::new() })
     }
 
@@ -32,17 +33,18 @@ impl Stopwatch {
         }
     }
 
-    /// Each pass with its milliseconds.
-    pub fn read(self, gpu: &Gpu) -> Result<Vec<(&'static str, f64)>> {
+    /// Submits the encoder that holds the marks, and gives each pass with its milliseconds.
+    pub fn read(self, gpu: &Gpu, mut encoder: wgpu::CommandEncoder) -> Result<Vec<(&'static str, f64)>> {
         let Some(queries) = self.queries else { return Ok(Vec::new()) };
-        let size = u64::from(MAX_MARKS * wgpu::QUERY_SIZE);
-        let resolved = gpu.buffer(size, wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC);
-        let copy = gpu.buffer(size, wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
-        let mut encoder = gpu.encoder();
+        let size = MAX_MARKS * wgpu::QUERY_SIZE;
+        let resolved =
+            gpu.buffer("timestamps", size.into(), wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC);
+        let mut readback = Readback::of_rows(gpu, size, 1);
         encoder.resolve_query_set(&queries, 0..self.marks.len() as u32, &resolved, 0);
-        encoder.copy_buffer_to_buffer(&resolved, 0, &copy, 0, None);
-        let copied = gpu.queue.submit([encoder.finish()]);
-        let ticks: Vec<u64> = gpu.read(&copy, Some(copied), |bytes| Ok(bytemuck::pod_collect_to_vec(bytes)))?;
+        readback.copy_buffer(&mut encoder, &resolved);
+        gpu.queue.submit([encoder.finish()]);
+        readback.wait()?;
+        let ticks: Vec<u64> = bytemuck::pod_collect_to_vec(&readback.pixels()?);
         let ms =
             |pair: &[u64]| pair[1].saturating_sub(pair[0]) as f64 * f64::from(gpu.queue.get_timestamp_period()) / 1e6;
         Ok(self.marks.into_iter().skip(1).zip(ticks.windows(2).map(ms)).collect())

@@ -1,7 +1,7 @@
-//! The tables that depend on the air alone. `shaders/passes/bake.wgsl` builds them, which takes seconds in software,
+//! The tables that depend on the air alone. `passes/bake.wgsl` builds them, which takes seconds in software,
 //! so they are embedded as half floats. After a change to the air, rewrite them with `DAYLIT_BLESS=1 cargo test tables`.
 
-use super::{Gpu, target::texture};
+use super::Gpu;
 use crate::scene::Size;
 use std::borrow::Cow;
 
@@ -20,15 +20,12 @@ macro_rules! table {
 }
 
 impl Table {
-    pub const ALL: [Self; 4] = [
-        table!("depth", 128, 64),
-        table!("skylight", 64, 24 * 6 * 3),
-        table!("daylight", 4096, 4),
-        table!("aureole", 16, 12 * 24),
-    ];
+    pub const DAYLIGHT: Self = table!("daylight", 4096, 4);
+    pub const ALL: [Self; 4] =
+        [table!("depth", 128, 64), table!("skylight", 64, 24 * 6 * 3), Self::DAYLIGHT, table!("aureole", 16, 12 * 24)];
 
     pub fn upload(&self, gpu: &Gpu) -> wgpu::TextureView {
-        let texture = texture(gpu, self.size, 1, gpu.table_format(), wgpu::TextureUsages::COPY_DST);
+        let texture = gpu.texture("air table", self.size, 1, gpu.table_format(), wgpu::TextureUsages::COPY_DST);
         let widen = |half: &[u8; 2]| half::f16::from_le_bytes(*half).to_f32().to_le_bytes();
         let texels: Cow<[u8]> = match texture.format() {
             wgpu::TextureFormat::Rgba16Float => self.texels.into(),

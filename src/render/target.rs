@@ -1,7 +1,7 @@
-//! Where a frame is drawn, and how it comes back.
+//! Where a frame is drawn.
 
-use super::Gpu;
-use crate::{Result, scene::Size};
+use super::{Gpu, Readback};
+use crate::{Result, error::invalid, scene::Size};
 use glam::{DVec2, dvec2};
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -31,30 +31,70 @@ impl Tile {
     }
 }
 
-/// A texture to draw into: opaque `Rgba8Unorm` that holds sRGB values, or `Rgba16Float` that holds linear light.
+/// A texture to draw into. One of integers takes sRGB values, and one of floats linear light. Alpha is premultiplied.
 #[derive(Clone)]
 pub struct Target {
-    /// The texture, which can be sampled and copied from.
+    /// The texture.
     pub texture: wgpu::Texture,
-    /// A view of all of it.
+    /// A view of all of it, in a format that does no sRGB encoding of its own.
     pub view: wgpu::TextureView,
 }
 
 impl Target {
-    /// A target no larger than the device's `max_texture_dimension_2d`.
+    /// A new `Rgba8Unorm` texture or, for linear light, an `Rgba16Float` one. It can be sampled and copied from.
     pub fn new(gpu: &Gpu, size: Size, linear: bool) -> Self {
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
-        let texture = texture(gpu, size, 1, Self::format(linear), usage);
-        Self { view: texture.create_view(&Default::default()), texture }
+        Self::with_format(gpu, size, if linear { TextureFormat::Rgba16Float } else { TextureFormat::Rgba8Unorm })
     }
 
-    pub(super) fn format(linear: bool) -> TextureFormat {
-        if linear { TextureFormat::Rgba16Float } else { TextureFormat::Rgba8Unorm }
+    /// A new texture for linear light in whole floats, which hold the night sky as well as the Sun, or in half floats if
+    /// the device cannot blend those.
+    pub fn precise(gpu: &Gpu, size: Size) -> Self {
+        let can_blend = gpu.device.features().contains(wgpu::Features::FLOAT32_BLENDABLE);
+        Self::with_format(gpu, size, if can_blend { TextureFormat::Rgba32Float } else { TextureFormat::Rgba16Float })
+    }
+
+    /// The caller's texture, such as a window's. An sRGB format must have its plain twin among its `view_formats`.
+    pub fn of(texture: &wgpu::Texture) -> Result<Self> {
+        use TextureFormat::{Bgra8Unorm, Rgb10a2Unorm, Rgba8Unorm, Rgba16Float, Rgba32Float};
+        let format = texture.format().remove_srgb_suffix();
+        if !matches!(format, Rgba8Unorm | Bgra8Unorm | Rgb10a2Unorm | Rgba16Float | Rgba32Float) {
+            return Err(invalid!(
+                "cannot draw into {format:?}; use Rgba8Unorm, Bgra8Unorm, Rgb10a2Unorm or Rgba16Float"
+            ));
+        }
+        if texture.sample_count() > 1 || !texture.usage().contains(TextureUsages::RENDER_ATTACHMENT) {
+            return Err(invalid!("a target must be a RENDER_ATTACHMENT with one sample"));
+        }
+        Ok(Self::viewing(texture.clone()))
+    }
+
+    fn with_format(gpu: &Gpu, size: Size, format: TextureFormat) -> Self {
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
+        Self::viewing(gpu.texture("target", size, 1, format, usage))
+    }
+
+    fn viewing(texture: wgpu::Texture) -> Self {
+        let view = wgpu::TextureViewDescriptor {
+            label: Some("target"),
+            format: Some(texture.format().remove_srgb_suffix()),
+            ..Default::default()
+        };
+        Self { view: texture.create_view(&view), texture }
+    }
+
+    pub(super) fn format(&self) -> TextureFormat {
+        self.texture.format().remove_srgb_suffix()
+    }
+
+    /// If not, the raster pipeline draws the same picture.
+    pub(super) fn can_store(&self) -> bool {
+        self.texture.usage().contains(TextureUsages::STORAGE_BINDING)
+            && (self.is_linear() || self.format() == TextureFormat::Rgba8Unorm)
     }
 
     /// Whether it holds linear light.
     pub fn is_linear(&self) -> bool {
-        self.texture.format() == Self::format(true)
+        matches!(self.format(), TextureFormat::Rgba16Float | TextureFormat::Rgba32Float)
     }
 
     /// Its size in pixels.
@@ -64,70 +104,15 @@ impl Target {
 
     /// Bytes in a pixel.
     pub fn pixel_bytes(&self) -> u32 {
-        if self.is_linear() { 8 } else { 4 }
+        self.format().block_copy_size(None).unwrap_or_default()
     }
 
     /// Waits for what has been drawn, and returns its pixels in rows from the top.
     pub fn read(&self, gpu: &Gpu) -> Result<Vec<u8>> {
-        let (width, mut readback) = (self.size().width, Readback::new(gpu, self.size(), self));
-        readback.copy(self, 0, width);
-        let length = (width * self.pixel_bytes()) as usize;
-        readback.read(|rows, stride| Ok(rows.chunks(stride).map(|row| &row[..length]).collect::<Vec<_>>().concat()))
-    }
-}
-
-/// A 2D texture that shaders can read.
-pub(super) fn texture(
-    gpu: &Gpu,
-    size: Size,
-    levels: u32,
-    format: TextureFormat,
-    usage: TextureUsages,
-) -> wgpu::Texture {
-    gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: size.width, height: size.height, depth_or_array_layers: 1 },
-        mip_level_count: levels,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: usage | TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    })
-}
-
-/// Rows of pixels on their way from the device. Tiles are copied into it side by side.
-pub(crate) struct Readback {
-    gpu: Gpu,
-    buffer: wgpu::Buffer,
-    stride: u32,
-    last_copy: Option<wgpu::SubmissionIndex>,
-}
-
-impl Readback {
-    /// Room for `size` pixels like the target's.
-    pub(crate) fn new(gpu: &Gpu, size: Size, like: &Target) -> Self {
-        let stride = (size.width * like.pixel_bytes()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let buffer = gpu.buffer(u64::from(stride) * u64::from(size.height), usage);
-        Self { gpu: gpu.clone(), buffer, stride, last_copy: None }
-    }
-
-    /// Starts to copy the target's first `width` columns to column `x`.
-    pub(crate) fn copy(&mut self, target: &Target, x: u32, width: u32) {
-        let offset = u64::from(x * target.pixel_bytes());
-        let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(self.stride), rows_per_image: None };
-        let mut encoder = self.gpu.encoder();
-        encoder.copy_texture_to_buffer(
-            target.texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &self.buffer, layout },
-            wgpu::Extent3d { width, ..target.texture.size() },
-        );
-        self.last_copy = Some(self.gpu.queue.submit([encoder.finish()]));
-    }
-
-    /// Waits for the copies, and lends out the rows with the distance between them in bytes.
-    pub(crate) fn read<T>(&mut self, consume: impl FnOnce(&[u8], usize) -> Result<T>) -> Result<T> {
-        self.gpu.read(&self.buffer, self.last_copy.take(), |rows| consume(rows, self.stride as usize))
+        let (mut readback, mut encoder) = (Readback::new(gpu, self.size(), self), gpu.encoder("read back"));
+        readback.copy(&mut encoder, self, 0, self.size().width);
+        gpu.queue.submit([encoder.finish()]);
+        readback.wait()?;
+        readback.pixels()
     }
 }

@@ -1,7 +1,10 @@
 //! What can only be checked from inside: layouts, the tables, and the path tracer in airs with known answers.
 
 use super::{tables::Table, uniforms::Disc, *};
-use crate::{scene::Scene, world::LatLon};
+use crate::{
+    scene::{Projection, Scene},
+    world::LatLon,
+};
 use glam::DVec3;
 use half::f16;
 use std::f64::consts::PI;
@@ -15,12 +18,50 @@ pub(super) fn floats(bytes: &[u8]) -> Vec<f64> {
     bytes.as_chunks().0.iter().map(|half| f16::from_le_bytes(*half).to_f64()).collect()
 }
 
-#[test]
-fn every_shader_is_valid_and_lays_out_the_uniforms_as_rust_does() {
-    for pass in [Pass::Haze, Pass::Raster, Pass::Compute, Pass::Reference, Pass::Stars, Pass::Bake("")] {
-        specialise::Parsed::new(&pass.source(Target::format(true))).unwrap_or_else(|fault| panic!("{fault}"));
+/// The recipes of every pass, over scenes that switch each constant both ways.
+fn recipes(gpu: &Gpu) -> Vec<program::Recipe> {
+    let scenes = [
+        "look = 'lambert'\npower = 2\nshow = 'grid'\nbackground = 'transparent'",
+        "time = '2024-04-08T18:17Z'\norbit = '165,0'\nzoom = 0.3",
+        "time = '2024-04-08T18:42Z'\nview = 'sky'\nplace = 'Dallas'",
+    ];
+    let scenes = scenes.map(String::from).into_iter();
+    let scenes = scenes.chain(Projection::WORDS.iter().map(|name| format!("projection = '{name}'\nplace = '0,0'")));
+    let (passes, mut recipes) = (passes::all(gpu), Vec::new());
+    for (keys, linear) in scenes.zip([false, true].into_iter().cycle()) {
+        let target = Target::new(gpu, Size { width: 1, height: 1 }, linear);
+        for pipeline in ["raster", "compute", "reference"] {
+            let scene = Scene::from_toml(&format!("{keys}\npipeline = '{pipeline}'")).unwrap();
+            let frame = Frame::new(&scene.resolve(Default::default()).unwrap()).unwrap();
+            recipes.extend(passes.iter().flat_map(|pass| pass.recipes(&plan(&frame, &target))));
+        }
     }
-    let module = naga::front::wgsl::parse_str(&Pass::Haze.source(Target::format(true))).unwrap();
+    recipes
+}
+
+#[test]
+fn every_shader_is_valid_whole_and_pruned() {
+    let recipes = recipes(&Gpu::open(None).unwrap());
+    let labels: std::collections::BTreeSet<_> = recipes.iter().map(|recipe| recipe.program.label).collect();
+    assert_eq!(
+        Vec::from_iter(labels),
+        ["compute", "haze", "raster", "resolve", "sprites", "stars", "strokes", "trace"]
+    );
+    for source in recipes.iter().map(program::Recipe::source) {
+        let whole =
+            naga::front::wgsl::parse_str(&source).unwrap_or_else(|fault| panic!("{}", fault.emit_to_string(&source)));
+        for module in [whole, specialise::without_dead_code(&source).unwrap()] {
+            let checked =
+                naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default()).validate(&module);
+            checked.unwrap_or_else(|fault| panic!("{}", fault.emit_to_string(&source)));
+        }
+        assert!(!source.contains("atan2("), "Metal's is undefined where y is 0; use `half_turns`");
+    }
+}
+
+#[test]
+fn the_shaders_lay_out_the_uniforms_as_rust_does() {
+    let module = naga::front::wgsl::parse_str(&(Variant::PLAIN.constants() + program::COMMON)).unwrap();
     for (name, offsets, size) in [
         ("Uniforms", Uniforms::OFFSETS, size_of::<Uniforms>()),
         ("Air", Air::OFFSETS, size_of::<Air>()),
@@ -37,30 +78,9 @@ fn every_shader_is_valid_and_lays_out_the_uniforms_as_rust_does() {
 
 #[test]
 fn the_embedded_tables_are_what_the_compute_shaders_build() {
-    const ORDERS_OF_SCATTERING: usize = 12;
-    let (gpu, frame) = (Gpu::open(None).unwrap(), frame(""));
-    let mut renderer = Renderer::new(&gpu);
-    let heavens = Heavens::new(&frame);
-    renderer.bindings.write(&Uniforms::new(&frame, &heavens, renderer.air));
-    for (index, (name, table)) in ["depth", "skylight", "daylight", "aureole"].into_iter().zip(Table::ALL).enumerate() {
-        // One invocation writes all six of a point's moments.
-        let (rounds, rows) =
-            if name == "skylight" { (ORDERS_OF_SCATTERING, table.size.height / 6) } else { (1, table.size.height) };
-        let mut built = Vec::new();
-        for _ in 0..rounds {
-            let (target, mut encoder) = (Target::new(&gpu, table.size, true), gpu.encoder());
-            let variant = Variant::new(&frame, &heavens, false).plain(true);
-            let bake = renderer.passes.compute(Pass::Bake(name), variant).unwrap();
-            bake.dispatch(
-                &mut encoder,
-                &renderer.bindings.group(),
-                vec![TextureView(&target.view)],
-                [table.size.width, rows],
-            );
-            gpu.queue.submit([encoder.finish()]);
-            built = target.read(&gpu).unwrap();
-            renderer.bindings.tables[index] = Some(target.view);
-        }
+    let gpu = Gpu::open(None).unwrap();
+    let uniforms = Uniforms { air: Air::of_earth(), ..bytemuck::Zeroable::zeroed() };
+    for ((name, built), table) in passes::bake::tables(&gpu, &uniforms).unwrap().into_iter().zip(Table::ALL) {
         if std::env::var_os("DAYLIT_BLESS").is_some() {
             std::fs::write(format!("{}/assets/air/{name}.bin", env!("CARGO_MANIFEST_DIR")), built).unwrap();
             continue;
@@ -70,6 +90,10 @@ fn the_embedded_tables_are_what_the_compute_shaders_build() {
         let close = built.iter().zip(&embedded).filter(|(a, b)| (*a - *b).abs() <= 0.02 * b.abs() + 2e-4).count();
         let apart = built.len() - close;
         assert!(built.len() == embedded.len() && apart * 100 < built.len(), "{apart} values of {name} are out of date");
+        let off = built.iter().zip(&embedded).map(|(a, b)| (a - b).abs() / (b.abs() + 0.01));
+        let worst = off.max_by(f64::total_cmp).unwrap();
+        println!("{name}: {apart} apart, the worst by {worst}");
+        assert!(worst < 0.1, "a value of {name} is off by {worst}");
     }
 }
 

@@ -1,14 +1,9 @@
 //! The uniform buffer: a frame as the shaders see it. `shaders/scene/bindings.wgsl` describes each field.
 
-use super::{
-    Tile,
-    exposure::TOTALITY_LIGHT,
-    heavens::{self, Heavens},
-    region::Region,
-};
+use super::{Tile, bounds::Bounds, exposure::TOTALITY_LIGHT, heavens, passes::Plan};
 use crate::{
-    scene::{Frame, Lens, Look, ROBINSON},
-    world::{AU_KM, EARTH_RADIUS_KM, LightColor, MOON_RADIUS_KM, SUN_RADIUS_KM, air},
+    scene::{Background, Lens, Look},
+    world::{AU_KM, EARTH_RADIUS_KM, LightColor, MOON_RADIUS_KM, SUN_RADIUS_KM, air, srgb_to_linear},
 };
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DVec2, DVec3, FloatExt, Vec3, vec3};
@@ -64,7 +59,10 @@ shared!(Uniforms {
     night_map_is_grey: f32,
     zenith: [f32; 3],
     distance: f32,
-    lens: [f32; 4],
+    tan_limb: f32,
+    limb_reach: f32,
+    pixel_angle: f32,
+    half_pixel: f32,
     phase: [f32; 2],
     unit_per_pixel: [f32; 2],
     origin: [f32; 2],
@@ -84,11 +82,11 @@ shared!(Uniforms {
     sun_left: f32,
     sun_gain: f32,
     moon_gain: f32,
-    through_filter: f32,
-    _padding: [f32; 3],
     sun_km: [f32; 4],
     moon_km: [f32; 4],
-    robinson: [[f32; 4]; 19],
+    background: [f32; 4],
+    greatest_value: f32,
+    _padding: [f32; 3],
 });
 
 impl Air {
@@ -113,7 +111,8 @@ impl Air {
 
 impl Uniforms {
     /// All but what depends on the maps that are loaded, and on the part of the frame that is drawn.
-    pub fn new(frame: &Frame, heavens: &Heavens, air: Air) -> Self {
+    pub fn new(Plan { frame, heavens, variant, format, .. }: &Plan, air: Air) -> Self {
+        let linear = variant.linear;
         let (scene, camera, ephemeris) = (&frame.scene, &frame.camera, &frame.ephemeris);
         let world_from_earth = ephemeris.world_from_earth;
         let world = |earth_fixed: DVec3| (world_from_earth * earth_fixed).as_vec3();
@@ -150,6 +149,8 @@ impl Uniforms {
             |open: f64, shown: f64| open * (shown / exposure.through_filter / open).min(1.0).powf(exposure.filter);
         let open_disc = exposure.adaptation() / heavens.sun.sine_radius.powi(2);
         let through_air = heavens.through_air.max_element();
+        // A low Sun is shown dimmer, which keeps it red.
+        let shown_disc = 1.2 + 13.0 * (heavens.through_air.y / through_air).powi(2);
         let halo = filtered(halo * through_air, 0.06 * exposure.for_eclipse) / through_air;
 
         Self {
@@ -160,19 +161,21 @@ impl Uniforms {
             to_sun: world(frame.to_sun).into(),
             power: scene.power as f32,
             light_color: light_color.into(),
-            exposure: scene.exposure.exp2() as f32,
+            exposure: (scene.exposure.exp2() * if linear { 1.0 } else { exposure.through_filter }) as f32,
             ambient: ambient.into(),
             adaptation: exposure.adaptation() as f32,
-            through_filter: exposure.through_filter as f32,
             sunlight: sunlight as f32,
             sun_left: heavens.sun_left as f32,
-            sun_gain: (filtered(open_disc * through_air, 14.0) / through_air) as f32,
+            sun_gain: (filtered(open_disc * through_air, shown_disc) / through_air) as f32,
             // An eye that has opened for the night still sees the Moon's markings.
             moon_gain: ((0.8 * exposure.for_dusk).min(4.0) * exposure.for_eclipse * sunlight) as f32,
             sun_color: sun_color.into(),
             zenith: world(heavens.zenith).into(),
             distance: distance as f32,
-            lens: [tan_limb, tan_limb * distance, tan_limb / camera.scale.x, 0.5 / camera.scale.x].map(|x| x as f32),
+            tan_limb: tan_limb as f32,
+            limb_reach: (tan_limb * distance) as f32,
+            pixel_angle: (tan_limb / camera.scale.x) as f32,
+            half_pixel: (0.5 / camera.scale.x) as f32,
             phase: pair(DVec2::new(to_eye.dot(frame.to_sun), to_eye.cross(frame.to_sun).length())),
             unit_per_pixel: pair(DVec2::new(1.0, -1.0) / camera.scale),
             origin: pair(camera.origin),
@@ -184,21 +187,38 @@ impl Uniforms {
             moon_is_in_front: f32::from(u8::from(heavens.moon_is_in_front)),
             sun_km: world(sun_km).extend(SUN_RADIUS_KM as f32).into(),
             moon_km: world(moon_km).extend(MOON_RADIUS_KM as f32).into(),
-            robinson: ROBINSON.map(|[length, height]| [length as f32, height as f32, 0.0, 0.0]),
+            background: background(scene.background, linear),
+            greatest_value: if *format == wgpu::TextureFormat::Rgba16Float { half::f16::MAX.into() } else { 1e30 },
             ..Self::zeroed()
         }
     }
 
-    /// These, for shading a region of a tile.
-    pub fn within(self, tile: Tile, region: &Region) -> Self {
-        Self {
-            tile_origin: tile.origin().as_vec2().into(),
-            tile_size: tile.extent().as_vec2().into(),
-            first_pixel: region.first.map(|pixel| pixel as f32),
-            outline: region.outline.as_vec3().into(),
-            ..self
-        }
+    /// These, for a tile.
+    pub fn on_tile(self, tile: Tile) -> Self {
+        Self { tile_origin: tile.origin().as_vec2().into(), tile_size: tile.extent().as_vec2().into(), ..self }
     }
+
+    /// These, without what differs between the tiles of a frame.
+    pub fn of_frame(self) -> Self {
+        Self { tile_origin: [0.0; 2], tile_size: [0.0; 2], ..self }
+    }
+
+    /// These, for shading a part of the tile.
+    pub fn within(self, bounds: &Bounds) -> Self {
+        Self { first_pixel: bounds.first.map(|pixel| pixel as f32), outline: bounds.outline.as_vec3().into(), ..self }
+    }
+
+    pub fn clear_color(&self) -> wgpu::Color {
+        let [r, g, b, a] = self.background.map(f64::from);
+        wgpu::Color { r, g, b, a }
+    }
+}
+
+/// As the target holds it.
+fn background(background: Background, linear: bool) -> [f32; 4] {
+    let Background::Color(color) = background else { return [0.0; 4] };
+    let encoded = DVec3::from(color.map(f64::from)) / 255.0;
+    (if linear { encoded.map(srgb_to_linear) } else { encoded }).as_vec3().extend(1.0).into()
 }
 
 fn matrix(matrix: DMat3) -> Matrix {

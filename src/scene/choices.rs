@@ -5,6 +5,7 @@ macro_rules! choice {
     ($(#[doc = $doc:literal])* $name:ident {$(#[doc = $about:literal] $variant:ident = $word:literal $(| $alias:literal)*,)*}) => {
         $(#[doc = $doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
         pub enum $name {$(#[doc = $about] $variant,)*}
 
         impl $name {
@@ -92,7 +93,7 @@ choice! {
 choice! {
     /// Which shaders draw the frame.
     Pipeline {
-        /// The faster of raster and compute on the adapter.
+        /// The one that suits the adapter, which is raster wherever the two have been timed.
         Auto = "auto",
         /// A mesh through vertex and fragment shaders.
         Raster = "raster",

@@ -7,6 +7,7 @@ use glam::{DVec3, Vec3};
 
 /// A valid scene with the astronomy done: all that drawing needs, apart from files.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Frame {
     /// What was asked for.
     pub scene: Scene,

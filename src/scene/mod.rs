@@ -1,5 +1,6 @@
 //! The one description of a frame, and what follows from it: the light and the camera.
 
+mod background;
 mod camera;
 mod choices;
 mod files;
@@ -12,6 +13,7 @@ mod projection;
 mod storage;
 mod value;
 
+pub use background::Background;
 pub use camera::{Camera, Lens};
 pub use choices::{Follow, Look, Pipeline, Projection, SunKind, View};
 pub use files::Checksums;
@@ -86,7 +88,13 @@ impl Scene {
             (Look::Lambert, _) => Layers::NONE,
         };
         let clock = if self.has_day_cycle() && self.view() == View::Sky { Layer::Clock.into() } else { Layers::NONE };
-        usual.with(clock).with(self.show).without(self.hide).within(Layers::of_view(self.view()))
+        usual.with(clock).with(self.show).without(self.hide).within(self.possible_layers())
+    }
+
+    /// The layers that the view and the background allow.
+    pub fn possible_layers(&self) -> Layers {
+        let has_stars = self.background != Background::Transparent;
+        Layers::of_view(self.view()).without(if has_stars { Layers::NONE } else { Layer::Stars.into() })
     }
 
     /// Switches one layer on or off.

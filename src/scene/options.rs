@@ -2,7 +2,7 @@
 //! The command line, scene files, captures and the panel are all made from this list.
 
 use super::{
-    Follow, Heading, Key, Layer, Layers, Look, Pair, Pipeline, Projection, Size, SunKind, View,
+    Background, Follow, Heading, Key, Layer, Layers, Look, Pair, Pipeline, Projection, Size, SunKind, View,
     keys::{Need, options},
 };
 use crate::world::{LightColor, Place, Span, TimeSpec, Zone};
@@ -122,5 +122,7 @@ options! {
         pipeline: Pipeline = Pipeline::Auto, "NAME";
         /// Paths per pixel
         samples: u32 = 256, "N", range(1.0, 65_536.0), needs(REFERENCE);
+        /// black, #rrggbb, or transparent, which gives the picture alpha and switches the stars off
+        background: Background = Background::BLACK, "COLOR";
     }
 }

@@ -106,7 +106,10 @@ impl Settings {
         }
         let mut asked = Scene::default();
         self.values.iter().filter(|(key, _)| key.name == "show").try_for_each(|(k, v)| k.set(&mut asked, v.clone()))?;
-        match asked.show.without(Layers::of_view(scene.view())).iter().next() {
+        match asked.show.without(scene.possible_layers()).iter().next() {
+            Some(layer) if Layers::of_view(scene.view()).has(layer) => {
+                Err(invalid!("--show {layer} has no effect here: it needs a background that is not transparent"))
+            }
             Some(layer) => {
                 Err(invalid!("--show {layer} has no effect here: the {} view has no such layer", scene.view()))
             }

@@ -1,6 +1,6 @@
 //! How each type of value is read and written.
 
-use super::Form;
+use super::{Background, Form};
 use crate::{
     Error, Result,
     error::invalid,
@@ -62,6 +62,7 @@ values! {
     Place: Text, str::parse, ToString::to_string;
     Span: Text, str::parse, ToString::to_string;
     LightColor: Text, str::parse, ToString::to_string;
+    Background: Text, str::parse, ToString::to_string;
     Pair: Text, str::parse, ToString::to_string;
     Size: Text, str::parse, ToString::to_string;
     Heading: Text, str::parse, ToString::to_string;

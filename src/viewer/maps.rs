@@ -3,56 +3,46 @@
 use super::task::{Task, Wake};
 use crate::{
     Result,
-    media::Disk,
-    render::{Loaded, Renderer, Request},
+    render::{Finished, Job, Renderer, Target},
     scene::Frame,
 };
 use rayon::prelude::*;
 
 #[derive(Default)]
 pub(super) struct Maps {
-    loading: Option<Task<Vec<Result<Loaded>>>>,
+    loading: Option<Task<Vec<Result<Finished>>>>,
     /// What was last asked for. If it is still missing afterwards it has failed, and is not asked for again.
-    asked: Vec<Request>,
+    asked: Vec<Job>,
 }
 
 impl Maps {
-    /// Starts on all that a frame needs, before there is a GPU.
-    pub(super) fn of(frame: &Frame, wake: &Wake) -> Self {
-        let mut maps = Self::default();
-        maps.ask(Request::all(frame), wake);
-        maps
-    }
-
     pub(super) fn are_loading(&self) -> bool {
         self.loading.is_some()
     }
 
-    pub(super) fn wait(&mut self, renderer: &mut Renderer) -> Result<()> {
-        install(self.loading.take().and_then(Task::wait).unwrap_or_default(), renderer)
-    }
-
     /// Installs what has arrived, and then asks for what is missing. If any has arrived, says how it went.
-    pub(super) fn update(&mut self, renderer: &mut Renderer, frame: &Frame, wake: &Wake) -> Option<Result<()>> {
-        let arrived = Task::finished(&mut self.loading).map(|loaded| install(loaded, renderer));
+    pub(super) fn update(
+        &mut self,
+        renderer: &mut Renderer,
+        frame: &Frame,
+        like: &Target,
+        wake: &Wake,
+    ) -> Option<Result<()>> {
+        let arrived = Task::finished(&mut self.loading).map(|finished| install(finished, renderer));
         if !self.are_loading() {
-            self.ask(renderer.missing(frame), wake);
+            let jobs: Vec<_> = renderer.missing(frame, like).into_iter().filter(Job::is_input).collect();
+            if jobs.iter().any(|job| !self.asked.contains(job)) {
+                let jobs = jobs.clone();
+                self.loading = Some(Task::spawn(wake, move || jobs.par_iter().map(Job::run).collect()));
+            }
+            self.asked = jobs;
         }
         arrived
-    }
-
-    fn ask(&mut self, requests: Vec<Request>, wake: &Wake) {
-        if requests.iter().any(|request| !self.asked.contains(request)) {
-            let requests = requests.clone();
-            self.loading =
-                Some(Task::spawn(wake, move || requests.into_par_iter().map(|request| request.load(&Disk)).collect()));
-        }
-        self.asked = requests;
     }
 }
 
 /// Installs every map that loaded, and gives the first error.
-fn install(loaded: Vec<Result<Loaded>>, renderer: &mut Renderer) -> Result<()> {
-    let results: Vec<_> = loaded.into_iter().map(|loaded| renderer.install(loaded?)).collect();
+fn install(finished: Vec<Result<Finished>>, renderer: &mut Renderer) -> Result<()> {
+    let results: Vec<_> = finished.into_iter().map(|finished| finished.map(|map| renderer.install(map))).collect();
     results.into_iter().collect()
 }

@@ -38,8 +38,8 @@ pub(super) struct Picture {
 }
 
 impl Picture {
-    /// Waits for `maps`, which are those of `frame`.
-    pub(super) fn new(gpu: &Gpu, frame: Frame, mut maps: Maps) -> Result<Self> {
+    /// Waits for the maps of `frame`.
+    pub(super) fn new(gpu: &Gpu, frame: Frame) -> Result<Self> {
         let mut picture = Self {
             renderer: Renderer::new(gpu),
             maps: Maps::default(),
@@ -52,7 +52,7 @@ impl Picture {
             took: Duration::ZERO,
             rests_from: Instant::now(),
         };
-        maps.wait(&mut picture.renderer)?;
+        picture.renderer.prepare(&picture.frame)?;
         picture.draft(1.0)?;
         Ok(picture)
     }
@@ -63,7 +63,7 @@ impl Picture {
         if is_stale {
             self.frame = Frame::new(scene)?;
         }
-        let arrived = self.maps.update(&mut self.renderer, &self.frame, wake);
+        let arrived = self.maps.update(&mut self.renderer, &self.frame, &self.target, wake);
         if is_stale || arrived.is_some() {
             let scale = self.governor.scale(self.drawn_at.elapsed());
             self.draft(scale)?;
@@ -111,7 +111,7 @@ impl Picture {
 
     /// What it is busy with, for the status line.
     pub(super) fn activity(&self) -> Option<super::ui::Activity> {
-        let steps = self.renderer.steps(&self.frame);
+        let steps = Renderer::steps(&self.frame, self.frame.scene.size);
         let tracing =
             (steps > 1 && self.steps < steps).then(|| ("Tracing", Some(f64::from(self.steps) / f64::from(steps))));
         self.maps.are_loading().then_some(("Loading", None)).or(tracing)
@@ -132,7 +132,7 @@ impl Picture {
     fn refines_in(&self, speed: f64) -> Option<Duration> {
         let will_last = pace::lifetime_s(&self.frame) >= speed.abs();
         let rest = self.rests_from.saturating_duration_since(Instant::now());
-        (will_last && self.steps < self.renderer.steps(&self.frame)).then_some(rest)
+        (will_last && self.steps < Renderer::steps(&self.frame, self.frame.scene.size)).then_some(rest)
     }
 
     /// Draws in real time, at a share of the full size. That may be the finished picture.
@@ -153,7 +153,7 @@ impl Picture {
             return self.draft(1.0);
         }
         let (frame, start) = (self.frame.clone(), Instant::now());
-        while self.steps < self.renderer.steps(&frame) && start.elapsed() < STINT {
+        while self.steps < Renderer::steps(&frame, frame.scene.size) && start.elapsed() < STINT {
             self.steps += 1;
             self.draw(&frame, self.steps - 1)?;
         }
@@ -165,9 +165,16 @@ impl Picture {
         let (size, start) = (frame.scene.size, Instant::now());
         let target =
             if size == self.target.size() { self.target.clone() } else { Target::new(self.gpu(), size, false) };
-        self.renderer.draw_step(frame, Tile::whole(size), &target, step)?;
+        for job in self.renderer.missing(frame, &target).iter().filter(|job| !job.is_input()) {
+            self.renderer.install(job.run()?);
+        }
+        let mut encoder = self.gpu().encoder("picture");
+        let paints = self.renderer.record_step(&mut encoder, frame, Tile::whole(size), &target, step)?;
+        self.gpu().queue.submit([encoder.finish()]);
         self.gpu().wait(None)?;
-        (self.target, self.version) = (target, self.version + 1);
+        if paints {
+            (self.target, self.version) = (target, self.version + 1);
+        }
         (self.drawn_at, self.took) = (Instant::now(), start.elapsed());
         Ok(())
     }

@@ -16,11 +16,14 @@ pub(super) struct Screen {
 
 impl Screen {
     pub(super) fn open(window: &Arc<Window>, adapter: Option<&str>) -> Result<Self> {
-        let (gpu, surface) = Gpu::open_for_window(window.clone(), adapter)?;
+        Gpu::first_in_window(window.clone(), adapter, Self::on)
+    }
+
+    fn on(gpu: Gpu, surface: wgpu::Surface<'static>) -> Result<Self> {
         let format = pick_format(&surface.get_capabilities(&gpu.adapter).formats);
         let (Some(format), Some(config)) = (format, surface.get_default_config(&gpu.adapter, 0, 0)) else {
             let name = gpu.adapter.get_info().name;
-            return Err(Error::System(format!("{name} cannot draw in this window; name another in --adapter")));
+            return Err(crate::GpuError::Failed(format!("{name} cannot draw in this window")).into());
         };
         let present_mode = wgpu::PresentMode::AutoVsync;
         let config = wgpu::SurfaceConfiguration { format, present_mode, desired_maximum_frame_latency: 1, ..config };

@@ -4,7 +4,6 @@ use super::{
     Options,
     action::{Action, Cap},
     capture::Captures,
-    maps::Maps,
     stage::Stage,
     state::State,
     task::Wake,
@@ -48,11 +47,10 @@ impl Session {
     pub(super) fn open(event_loop: &ActiveEventLoop, mut state: State, options: Options, wake: Wake) -> Result<Self> {
         state.scene.size = window::first_size(state.scene.size, &options, event_loop);
         let frame = Frame::new(&state.scene)?;
-        let maps = Maps::of(&frame, &wake);
         let window = Arc::new(window::open(event_loop, state.scene.size)?);
         let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         Ok(Self {
-            stage: Some(Stage::open(&window, frame, maps, &options, &wake)?),
+            stage: Some(Stage::open(&window, frame, &options, &wake)?),
             captures: Captures::new(options.clone(), wake.clone()),
             modifiers: ModifiersState::empty(),
             title: String::new(),
@@ -205,8 +203,7 @@ impl Session {
         // A window may have only one surface at a time.
         self.stage = None;
         let frame = Frame::new(&self.state.scene)?;
-        let maps = Maps::of(&frame, &self.wake);
-        self.stage = Some(Stage::open(&self.window, frame, maps, &self.options, &self.wake)?);
+        self.stage = Some(Stage::open(&self.window, frame, &self.options, &self.wake)?);
         self.recovered_at = Some(Instant::now());
         self.stir();
         Ok(())

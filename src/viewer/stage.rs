@@ -1,8 +1,8 @@
 //! Everything that lives on the GPU, and one frame's work. If the device is lost, a new stage takes over.
 
 use super::{
-    Options, capture::Captures, comparison::Pinned, compositor::Layers, maps::Maps, picture::Picture, screen::Screen,
-    state::State, task::Wake, ui::Interface, window,
+    Options, capture::Captures, comparison::Pinned, compositor::Layers, picture::Picture, screen::Screen, state::State,
+    task::Wake, ui::Interface, window,
 };
 use crate::{
     Result,
@@ -36,7 +36,7 @@ struct Pass {
 }
 
 impl Stage {
-    pub(super) fn open(window: &Arc<Window>, frame: Frame, maps: Maps, options: &Options, wake: &Wake) -> Result<Self> {
+    pub(super) fn open(window: &Arc<Window>, frame: Frame, options: &Options, wake: &Wake) -> Result<Self> {
         let screen = Screen::open(window, options.adapter.as_deref())?;
         let (scale, side) =
             (window.scale_factor() as f32, screen.gpu.device.limits().max_texture_dimension_2d as usize);
@@ -51,7 +51,7 @@ impl Stage {
             ),
             interface: Interface::default(),
             good: frame.scene.clone(),
-            picture: Picture::new(&screen.gpu, frame, maps)?,
+            picture: Picture::new(&screen.gpu, frame)?,
             pinned: Pinned::default(),
             layers: Layers { pixels_per_point: scale, ..<_>::default() },
             shown: <_>::default(),

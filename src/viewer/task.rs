@@ -24,8 +24,4 @@ impl<T: Send + 'static> Task<T> {
         *slot = None;
         Some(value)
     }
-
-    pub(super) fn wait(self) -> Option<T> {
-        self.0.recv().ok()
-    }
 }

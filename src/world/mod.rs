@@ -46,7 +46,7 @@ mod zone;
 pub use almanac::{Almanac, Day, DayEvent, SUNRISE_DEG, SunState};
 pub use angle::{parse_latitude, parse_longitude};
 pub use cities::{City, cities};
-#[cfg(feature = "app")]
+#[cfg(feature = "render")]
 pub(crate) use color::black_body;
 pub use color::{linear_to_srgb, srgb_to_linear};
 pub use coords::{EARTH_RADIUS_KM, LatLon};
@@ -56,7 +56,7 @@ pub use ephemeris::{AU_KM, Ephemerides, Ephemeris, MOON_RADIUS_KM, SUN_RADIUS_KM
 pub use events::{Event, EventKind, events, next_event};
 pub use light::{Beam, LightColor};
 pub use observer::{Observer, Sighting, refraction_deg};
-#[cfg(feature = "app")]
+#[cfg(feature = "render")]
 pub(crate) use occultation::{LIMB_DARKENING, Occultation};
 pub use place::{Place, search_cities};
 pub use series::{Series, check_range};

@@ -1,11 +1,12 @@
 //! Adapters that are missing, modest or failing.
 
 use crate::{
-    studio::{Studio, frame},
-    support::{Folder, at_most, is_refused},
+    studio::{Studio, frame, modest_gpu},
+    support::{Folder, at_most, is_refused, succeeds},
 };
 use daylit::{
     export::{compare, read_pixels, save_still},
+    media::{Image, png_text},
     render::{Gpu, Target},
     scene::Size,
 };
@@ -21,15 +22,65 @@ fn small(keys: &str) -> daylit::scene::Frame {
     frame(&format!("time = '2024-06-21T18:00Z'; size = '200x150'; {keys}"))
 }
 
+/// The picture that `render` draws with these variables and no others, and the adapter that it names.
+fn drawn_with(folder: &Folder, variables: &[(&str, &str)], options: &str) -> (Image, String) {
+    succeeds(folder.bare_command(&format!("render {options} -o a.png")).envs(variables.iter().copied()));
+    let adapter = png_text(&std::fs::read(folder.path("a.png")).unwrap(), "daylit.adapter");
+    (folder.image("a.png"), adapter.unwrap().unwrap())
+}
+
 #[test]
-fn render_works_in_silence_with_an_empty_environment() {
+fn four_drivers_agree_in_silence_with_an_empty_environment() {
     let folder = Folder::new();
-    let mut command = folder.command("render --size 64x64 -o earth.png");
-    // These two tell the loaders where a driver is, on machines that keep it somewhere unusual.
-    let kept = std::env::vars().filter(|(name, _)| ["VK_DRIVER_FILES", "LD_LIBRARY_PATH"].contains(&name.as_str()));
-    let output = command.env_clear().envs(kept).output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty() && output.stdout.is_empty(), "{output:?}");
-    assert!(folder.image("earth.png").data.iter().any(|&value| value > 100));
+    let swiftshader = std::env::var("SWIFTSHADER_ICD").unwrap_or("/usr/lib/chromium/vk_swiftshader_icd.json".into());
+    for scene in ["--time 2024-06-21T18:00Z --show grid,cities", "--time 2024-03-20T17:20Z --view sky --place Oslo"] {
+        let drivers: [(&[_], _); 4] = [
+            (&[], ""),
+            (&[("DAYLIT_PROFILE", "hardware")], ""),
+            (&[("WGPU_BACKEND", "gl")], "OpenGL"),
+            (&[("VK_DRIVER_FILES", &swiftshader)], "SwiftShader"),
+        ];
+        let pictures = drivers.map(|(variables, name)| {
+            let (picture, adapter) = drawn_with(&folder, variables, &format!("{scene} --size 480x270"));
+            assert!(adapter.contains(name) && picture.data.iter().any(|&value| value > 100), "{adapter}");
+            picture
+        });
+        let pairs = (0..4).flat_map(|a| (0..a).map(move |b| (a, b)));
+        at_most(0.015, scene, pairs.map(|(a, b)| compare(&pictures[a], &pictures[b]).unwrap().flip_mean));
+    }
+}
+
+#[test]
+fn a_card_under_opengl_comes_before_software_under_vulkan() {
+    let folder = Folder::new();
+    // Mesa's OpenGL passes for a card under another name.
+    let (_, adapter) = drawn_with(&folder, &[("force_gl_renderer", "Card"), ("MESA_DEBUG", "silent")], "--size 8x8");
+    let listed = succeeds(folder.bare_command("adapters").envs([("force_gl_renderer", "Card"), ("MESA_DEBUG", "silent")]));
+    assert!(!adapter.contains("llvmpipe") && listed.starts_with(&adapter), "{adapter}\n{listed}");
+    assert!(listed.find("Card, OpenGL").unwrap() < listed.find("llvmpipe").unwrap());
+}
+
+#[test]
+fn the_next_adapter_is_tried_when_one_fails_but_not_when_the_job_does() {
+    let mut tried = Vec::new();
+    let second = Gpu::first_that(None, |gpu| {
+        tried.push(gpu.description());
+        if tried.len() == 1 {
+            drop(gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: None,
+                source: wgpu::ShaderSource::Wgsl("?".into()),
+            }));
+        }
+        gpu.check().map(|()| gpu.description())
+    });
+    assert!(tried.len() == 2 && tried[0] != tried[1] && second.unwrap() == tried[1]);
+
+    let mut count = 0;
+    let refused = Gpu::first_that(None, |_| {
+        count += 1;
+        "Atlantis/Poseidonis".parse::<daylit::world::Zone>()
+    });
+    assert!(refused.is_err() && count == 1);
 }
 
 #[test]
@@ -58,7 +109,7 @@ fn with_no_driver_one_message_names_the_package_and_the_numbers_still_work() {
 #[test]
 fn opengl_and_an_adapter_with_the_default_limits_draw_the_same_pictures() {
     let best = Gpu::open(None).unwrap();
-    let modest = Gpu::with_limits(Gpu::open(None).unwrap().adapter, wgpu::Limits::default()).unwrap();
+    let modest = modest_gpu();
     let [mut best, mut modest, mut gl] = [best, modest, Gpu::open(Some("opengl")).unwrap()].map(|gpu| Studio::on(&gpu));
     for frame in SCENES.map(small) {
         let expected = best.image(&frame);

@@ -2,12 +2,12 @@
 //!
 //! After a change that is meant, look at the heat maps and rewrite them with `DAYLIT_BLESS=1 cargo test goldens`.
 
-use crate::support::{Folder, at_most};
+use crate::support::{Folder, at_most, succeeds};
 use daylit::export::compare;
 use std::fs;
 
 #[test]
-fn every_golden_picture_is_drawn_again_by_both_real_time_pipelines() {
+fn every_golden_picture_is_drawn_again_by_both_real_time_pipelines_in_silence_with_an_empty_environment() {
     let folder = Folder::new();
     let goldens: Vec<_> = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/golden")).unwrap().collect();
     assert!(goldens.len() >= 10);
@@ -20,8 +20,20 @@ fn every_golden_picture_is_drawn_again_by_both_real_time_pipelines() {
         }
         let golden = folder.image("golden.png");
         let flips = ["raster", "compute"].map(|pipeline| {
-            compare(&golden, &folder.render(&format!("--scene golden.png --pipeline {pipeline}"))).unwrap().flip_mean
+            succeeds(
+                &mut folder.bare_command(&format!("render --scene golden.png --pipeline {pipeline} -o again.png")),
+            );
+            compare(&golden, &folder.image("again.png")).unwrap().flip_mean
         });
         at_most(0.015, &format!("FLIP from {}", path.file_name().unwrap().display()), flips);
     }
+}
+
+#[test]
+fn the_adapter_passes_its_own_check() {
+    let report = Folder::new().ok("adapters --check");
+    for start in ["raster     ok ", "compute    ok ", "reference  ok ", "verdict    ok"] {
+        assert!(report.lines().any(|line| line.starts_with(start)), "{report}");
+    }
+    assert_eq!(report.matches(" ms for ").count(), 3);
 }

@@ -7,6 +7,8 @@ mod compare;
 mod desktop;
 #[cfg(target_os = "linux")]
 mod drivers;
+mod eclipses;
+mod embedding;
 mod games;
 mod goldens;
 mod images;

@@ -1,13 +1,10 @@
 //! The user's maps, through `render`.
 
 use crate::{
-    studio::{Pixels, Studio, encode, frame, paint_map},
+    studio::{Pixels, Studio, encode, frame, modest_gpu, paint_map},
     support::{Folder, at_most},
 };
-use daylit::{
-    media::{Image, StillWriter},
-    render::Gpu,
-};
+use daylit::media::{Image, StillWriter};
 use glam::DVec3;
 use std::fs;
 
@@ -20,15 +17,56 @@ fn grey(value: u8) -> Image {
 #[test]
 fn monthly_maps_are_exact_in_the_middle_of_the_month_and_blend_across_the_new_year() {
     let folder = Folder::new();
-    for (month, value) in [("12", 40), ("01", 200)] {
-        grey(value).save(&folder.path(&format!("earth {month}.png"))).unwrap();
+    for month in 1..=12 {
+        grey(if month == 12 { 40 } else { 200 }).save(&folder.path(&format!("earth {month:02}.png"))).unwrap();
     }
     let options = |date| format!("{FLAT} --day-map 'earth {{month}}.png' --time {date}");
     // 1 January is 16 of the 31 days from the middle of December.
     for (date, value) in [("2023-12-16", 40.0), ("2024-01-16", 200.0), ("2024-01-01", 40.0 + 160.0 * 16.0 / 31.0)] {
         at_most(1.0, date, folder.render(&options(date)).data.iter().map(|&shown| f64::from(shown) - value));
     }
-    folder.refuses(&format!("render {} -o x.png", options("2024-01-20")), "earth 02.png");
+}
+
+#[test]
+fn months_may_be_numbered_without_a_zero_and_those_that_are_missing_are_bridged_with_a_word() {
+    let folder = Folder::new();
+    (1..=12).for_each(|month| grey(20 * month).save(&folder.path(&format!("{month}.png"))).unwrap());
+    assert_eq!(folder.render(&format!("{FLAT} --day-map {{month}}.png --time 2023-03-16")).data[0], 60);
+
+    [("m01.png", 20), ("m7.png", 200)].iter().for_each(|(name, value)| grey(*value).save(&folder.path(name)).unwrap());
+    // The middle of March is a third of the way from January to July, and that of October half of the way back.
+    for (date, value) in [("2023-03-16", 80.0), ("2023-07-16", 200.0), ("2023-10-16", 110.0)] {
+        let output = folder.run(&format!("render {FLAT} --day-map m{{month}}.png --time {date} -o a.png"));
+        let warning = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            output.status.success() && warning.contains("no February, March, April, May, June, August"),
+            "{warning}"
+        );
+        at_most(1.0, date, [f64::from(folder.image("a.png").data[0]) - value]);
+        assert!(
+            folder.run("render --scene a.png -o b.png").status.success()
+                && folder.image("a.png") == folder.image("b.png")
+        );
+    }
+    folder.refuses("render --day-map none{month}.png --time 2023-03-16 -o a.png", "none03.png");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn maps_markers_and_scenes_open_in_a_folder_whose_name_is_not_utf_8() {
+    let folder = Folder::new();
+    (1..=12).for_each(|month| grey(90).save(&folder.path(&format!("{month:02}.png"))).unwrap());
+    folder.write("places", "80 170");
+    folder.write("s.toml", "day-map = '{month}.png'\nmarkers = 'places'");
+    let script = format!(
+        "old=$'caf\\xe9'; mkdir $old; mv *.png places s.toml $old
+         daylit render {FLAT} --day-map $old/01.png --markers $old/places -o $old/capture.png
+         daylit render --scene $old/capture.png -o a.png
+         daylit render {FLAT} --scene $old/s.toml -o b.png"
+    );
+    let output = folder.shell(&script).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    assert!(folder.image("a.png") == folder.image("b.png") && folder.image("a.png").data.last() == Some(&90));
 }
 
 #[test]
@@ -94,7 +132,7 @@ fn a_21600_map_loads_where_textures_end_at_8192() {
     (0..108).for_each(|_| writer.write_rows(&rows, row.len(), 100).unwrap());
     writer.finish().unwrap();
 
-    let gpu = Gpu::with_limits(Gpu::open(None).unwrap().adapter, wgpu::Limits::default()).unwrap();
+    let gpu = modest_gpu();
     assert_eq!(gpu.device.limits().max_texture_dimension_2d, 8192);
     let keys = "time = '2024-01-01'; view = 'map'; look = 'lambert'; ambient = 1; size = '400x200'; zoom = 90";
     let light = Studio::on(&gpu).light(&frame(&format!("{keys}; day-map = '{}'", folder.path("big.png").display())));

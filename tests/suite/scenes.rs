@@ -53,6 +53,10 @@ fn bad_scene_files_name_the_cause() {
         ("format = 2\nnew-key = 1", "newer daylit"),
         ("zoom = 1\npower = ", "line 2"),
         ("zoom = 1\nZoom = 2", "twice"),
+        ("[default]\narc_color=white\n[earth]\n\"Earth\"\nmap=earth.jpg", "docs/xplanet.md"),
+        ("[earth]\nshade=30", "docs/xplanet.md"),
+        ("heading = 'north'", "neither sun nor AZ,EL"),
+        ("background = 'clear'", "transparent"),
         ("time = '2023-02-29'", "2023-02-29"),
         (&"#".repeat(1_000_001), "1 MB"),
     ] {
@@ -74,6 +78,7 @@ fn an_option_with_no_effect_is_an_error() {
         ("--look lambert --cloud-map c.jpg", "clouds layer"),
         ("--rate 2 --day-length 5", "day cycle"),
         ("--view map --show stars", "no such layer"),
+        ("--background transparent --show stars", "not transparent"),
         ("--show grid --hide grid", "both"),
         ("--view sky", "--place"),
     ] {

@@ -71,6 +71,12 @@ impl Pixels {
     }
 }
 
+/// The usual adapter, with wgpu's default limits in place of its own.
+pub fn modest_gpu() -> Gpu {
+    let Gpu { adapter, profile, .. } = Gpu::open(None).unwrap();
+    pollster::block_on(Gpu::request(&adapter, wgpu::Limits::default(), profile)).unwrap()
+}
+
 /// A renderer, with a folder for its maps.
 pub struct Studio {
     pub renderer: Renderer,

@@ -42,6 +42,16 @@ impl Folder {
         command
     }
 
+    /// The same with no environment, as under cron, but for what chooses the driver that is being tested.
+    pub fn bare_command(&self, arguments: &str) -> Command {
+        let chooses = |name: &str| {
+            ["VK_", "WGPU_", "DAYLIT_PROFILE", "LD_LIBRARY_PATH"].iter().any(|start| name.starts_with(start))
+        };
+        let mut command = self.command(arguments);
+        command.env_clear().envs(std::env::vars().filter(|(name, _)| chooses(name)));
+        command
+    }
+
     pub fn run(&self, arguments: &str) -> Output {
         self.command(arguments).output().unwrap()
     }
@@ -49,9 +59,7 @@ impl Folder {
     /// Standard output of a run that must succeed with nothing on standard error.
     #[track_caller]
     pub fn ok(&self, arguments: &str) -> String {
-        let Output { status, stdout, stderr } = self.run(arguments);
-        assert!(status.success() && stderr.is_empty(), "{arguments}: {status}: {}", String::from_utf8_lossy(&stderr));
-        String::from_utf8_lossy(&stdout).into_owned()
+        succeeds(&mut self.command(arguments))
     }
 
     pub fn image(&self, name: &str) -> Image {
@@ -81,6 +89,14 @@ impl Folder {
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("XDG_DATA_HOME");
         command
     }
+}
+
+/// The command must succeed with nothing on standard error. Its standard output is returned.
+#[track_caller]
+pub fn succeeds(command: &mut Command) -> String {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    assert!(status.success() && stderr.is_empty(), "{command:?}: {status}: {}", String::from_utf8_lossy(&stderr));
+    String::from_utf8_lossy(&stdout).into_owned()
 }
 
 /// The command must exit with status 2 and a message that holds `cause`, which is returned.

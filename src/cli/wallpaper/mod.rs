@@ -17,7 +17,7 @@ use super::scene_args::SceneArgs;
 use crate::error::invalid;
 use crate::export::save_still;
 use crate::media::{AtomicFile, create_folder};
-use crate::render::Renderer;
+use crate::render::{AdapterChoice, Renderer};
 use crate::scene::{Frame, Scene};
 use crate::world::Span;
 use crate::{Error, Result, machine};
@@ -78,7 +78,9 @@ impl Args {
         let file = &files[usize::from(showing.as_ref() == Some(&files[0]))];
         AtomicFile::check_not_input(file, scene.inputs())?;
 
-        let mut renderer = Renderer::open(self.adapter.as_deref(), &frame)?;
+        // A picture every few minutes is no reason to wake a laptop's discrete card.
+        let adapter = AdapterChoice { name: self.adapter.as_deref(), power: wgpu::PowerPreference::LowPower };
+        let mut renderer = Renderer::open(adapter, &frame)?;
         machine::print_warnings(&renderer.take_warnings());
         create_folder(folder)?;
         save_still(&mut renderer, &frame, file, false, drop)?;

@@ -1,9 +1,11 @@
 //! Pixels, rectangles and text, drawn on the CPU.
 
-use ab_glyph::{Font, FontRef, ScaleFont, point};
 use glam::{Vec2, Vec3};
 
-use crate::{Error, Result, media::Image};
+use crate::{
+    media::Image,
+    render::{Ink, Lettering},
+};
 
 /// sRGB from `0xrrggbb`, with channels from 0 to 255.
 pub(super) const fn rgb(hex: u32) -> Vec3 {
@@ -24,15 +26,13 @@ pub(super) const RIGHT: f32 = 1.0;
 
 pub(super) struct Canvas {
     pub image: Image,
-    font: FontRef<'static>,
+    lettering: Lettering,
 }
 
 impl Canvas {
-    pub fn new(width: u32, height: u32, background: Vec3) -> Result<Self> {
-        let font = FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT)
-            .map_err(|cause| Error::System(format!("cannot read the built-in font: {cause}")))?;
+    pub fn new(width: u32, height: u32, background: Vec3) -> Self {
         let data = background.as_u8vec3().to_array().repeat(width as usize * height as usize);
-        Ok(Self { image: Image { width, height, channels: 3, data }, font })
+        Self { image: Image { width, height, channels: 3, data }, lettering: Lettering::default() }
     }
 
     /// Lays a colour over one pixel.
@@ -55,29 +55,25 @@ impl Canvas {
         }
     }
 
-    pub fn can_write(&self, text: &str) -> bool {
-        text.chars().all(|c| self.font.glyph_id(c).0 != 0)
-    }
-
-    pub fn width_of(&self, text: &str, size: f32) -> f32 {
-        text.chars().map(|c| self.font.as_scaled(size).h_advance(self.font.glyph_id(c))).sum()
+    pub fn width_of(&mut self, text: &str, size: f32) -> f32 {
+        self.lettering.set(text, size.into()).size().x as f32
     }
 
     /// Writes on the baseline `at.y`, and returns the width.
     pub fn write(&mut self, text: &str, at: Vec2, anchor: f32, style: Style) -> f32 {
-        let width = self.width_of(text, style.size);
-        let mut x = at.x - anchor * width;
-        for id in text.chars().map(|c| self.font.glyph_id(c)).collect::<Vec<_>>() {
-            if let Some(outline) =
-                self.font.outline_glyph(id.with_scale_and_position(style.size, point(x, at.y.round())))
-            {
-                let corner = outline.px_bounds().min;
-                // Light strokes on a dark ground look thin when coverage is mixed in sRGB.
-                outline.draw(|dx, dy, cover| {
-                    self.blend(corner.x as u32 + dx, corner.y as u32 + dy, style.color, cover.max(0.0).powf(0.7));
-                });
-            }
-            x += self.font.as_scaled(style.size).h_advance(id);
+        let text = self.lettering.set(text, style.size.into());
+        let width = text.size().x as f32;
+        let center = at + Vec2::new((0.5 - anchor) * width, -text.baseline() as f32);
+        let picture = text.picture(Ink { halo: 0.0, ..Ink::text(style.color.as_u8vec3().into(), style.size.into()) });
+        let corner = (center - Vec2::new(picture.width as f32, picture.height as f32) / 2.0).round().as_uvec2();
+        for (index, &[red, green, blue, alpha]) in (0..).zip(picture.data.as_chunks().0) {
+            let color = Vec3::from([red, green, blue].map(f32::from));
+            self.blend(
+                corner.x + index % picture.width,
+                corner.y + index / picture.width,
+                color,
+                f32::from(alpha) / 255.0,
+            );
         }
         width
     }

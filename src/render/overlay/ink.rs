@@ -2,7 +2,7 @@
 
 /// Lengths are in units, which are pixels at text scale 1.
 #[derive(Clone, Copy)]
-pub(super) struct Ink {
+pub(crate) struct Ink {
     /// In sRGB.
     pub color: [u8; 3],
     pub opacity: f32,

@@ -1,12 +1,11 @@
 //! Text as small pictures with a halo. Each depends on its text, size and colour alone, never on earlier ones.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use egui::epaint::{
-    Color32, FontId, Galley,
+use epaint::{
+    Color32, FontId, Galley, Rect,
     text::{FallbackRequest, FontDefinitions, FontProvider, Fonts, LayoutJob, TextOptions},
 };
-use egui_system_font_provider::SystemFontProvider;
 use glam::{DVec2, dvec2};
 
 use super::ink::Ink;
@@ -21,18 +20,24 @@ pub(super) const LONGEST_TEXT: usize = 400;
 /// The system's fonts, for scripts that the bundled ones lack. They are listed only when first needed, and the locale
 /// is fixed, so that the choice does not follow the environment.
 pub(crate) fn system_fonts() -> Arc<dyn FontProvider> {
-    let fonts = LazyLock::new(|| SystemFontProvider::new().with_locale(Some("ja")));
-    Arc::new(move |request: &FallbackRequest| fonts.font_for(request))
+    #[cfg(all(feature = "viewer", not(target_family = "wasm")))]
+    {
+        let fonts =
+            std::sync::LazyLock::new(|| egui_system_font_provider::SystemFontProvider::new().with_locale(Some("ja")));
+        Arc::new(move |request: &FallbackRequest| fonts.font_for(request))
+    }
+    #[cfg(not(all(feature = "viewer", not(target_family = "wasm"))))]
+    Arc::new(|_: &FallbackRequest| None)
 }
 
-pub(super) struct Lettering {
+pub(crate) struct Lettering {
     /// Made at first use.
     fonts: Option<Fonts>,
     system_fonts: Arc<dyn FontProvider>,
 }
 
 /// Text that has been laid out, and can be drawn until the next is.
-pub(super) struct Text<'a> {
+pub(crate) struct Text<'a> {
     fonts: &'a Fonts,
     galley: Galley,
     font_size: f64,
@@ -67,14 +72,20 @@ impl Lettering {
 }
 
 impl Text<'_> {
-    fn bounds(&self) -> egui::Rect {
+    fn bounds(&self) -> Rect {
         let bounds = self.galley.rect.union(self.galley.mesh_bounds);
-        egui::Rect::from_min_max(bounds.min.floor(), bounds.max.ceil())
+        Rect::from_min_max(bounds.min.floor(), bounds.max.ceil())
     }
 
     /// In the frame's pixels, without the halo.
     pub fn size(&self) -> DVec2 {
         dvec2(self.bounds().width().into(), self.bounds().height().into()) * self.magnification
+    }
+
+    /// How far the first line's baseline is below the middle, in the frame's pixels.
+    pub fn baseline(&self) -> f64 {
+        let first = self.galley.rows.first().and_then(|row| Some(row.pos.y + row.glyphs.first()?.pos.y));
+        first.map_or(0.0, |y| f64::from(y - self.bounds().center().y)) * self.magnification
     }
 
     /// The text over its halo, which adds the same margin on every side.

@@ -1,4 +1,4 @@
-//! Lines and labels over a shaded frame. They are laid out once for the whole frame, and then put on each tile.
+//! Laying out the lines and labels of a whole frame, with no GPU.
 
 mod borders;
 mod captions;
@@ -15,18 +15,16 @@ mod sun;
 mod tests;
 mod trace;
 
+pub(crate) use ink::Ink;
+pub(crate) use lettering::Lettering;
+#[cfg(feature = "viewer")]
 pub(crate) use lettering::system_fonts;
+pub(super) use paint::{Drawing, Sprite, Stroke};
 
-use self::{
-    lettering::Lettering,
-    paint::{Drawing, Painter},
-    sheet::Sheet,
-};
-use super::{Gpu, Target, Tile};
+use self::sheet::Sheet;
 use crate::{
-    Result,
     media::Annotations,
-    scene::{Frame, Layer, Layers, Scene, View},
+    scene::{Frame, Layer, Layers, View},
 };
 
 type Draw = fn(&mut Sheet);
@@ -43,32 +41,9 @@ const LAYERS: [(Layer, Draw); 8] = [
     (Layer::Grid, grid::grid),
 ];
 
-/// Holds nothing until a frame has an overlay.
-#[derive(Default)]
-pub(super) struct Overlay {
-    annotations: Annotations,
-    lettering: Lettering,
-    painter: Painter,
-    /// The last layout, with its scene.
-    last: Option<(Scene, Drawing)>,
-}
-
-impl Overlay {
-    /// Replaces the markers and arcs.
-    pub fn install(&mut self, annotations: Annotations) {
-        (self.annotations, self.last) = (annotations, None);
-    }
-
-    /// Submits the work of drawing over a shaded tile.
-    pub fn draw(&mut self, gpu: &Gpu, frame: &Frame, tile: Tile, target: &Target) -> Result<()> {
-        let annotations = has_annotations(frame).then_some(&self.annotations);
-        if frame.layers.within(Layers::OVERLAYS) == Layers::NONE && annotations.is_none() {
-            return Ok(());
-        }
-        self.last.take_if(|(scene, _)| *scene != frame.scene);
-        let lay_out = || (frame.scene.clone(), lay_out(Sheet::new(frame, &mut self.lettering), annotations));
-        self.painter.paint(gpu, &self.last.get_or_insert_with(lay_out).1, tile, target)
-    }
+/// Whether the frame has any lines or labels.
+pub(super) fn is_overlaid(frame: &Frame) -> bool {
+    frame.layers.within(Layers::OVERLAYS) != Layers::NONE || has_annotations(frame)
 }
 
 /// Whether the frame shows markers or arcs.
@@ -76,8 +51,10 @@ pub(super) fn has_annotations(Frame { scene, .. }: &Frame) -> bool {
     scene.view() != View::Sky && !(scene.markers.is_empty() && scene.arcs.is_empty())
 }
 
-fn lay_out(mut sheet: Sheet, annotations: Option<&Annotations>) -> Drawing {
-    let layers = sheet.frame.layers;
+pub(super) fn lay_out(frame: &Frame, lettering: &mut Lettering, annotations: &Annotations) -> Drawing {
+    let mut sheet = Sheet::new(frame, lettering);
+    let annotations = has_annotations(frame).then_some(annotations);
+    let layers = frame.layers;
     if layers.has(Layer::Clock) || layers.has(Layer::Readout) {
         captions::draw(&mut sheet);
     }

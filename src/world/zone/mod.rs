@@ -2,7 +2,7 @@
 
 pub(super) mod offset;
 mod rules;
-#[cfg(feature = "app")]
+#[cfg(feature = "render")]
 mod tzif;
 
 use std::{fmt, str::FromStr};

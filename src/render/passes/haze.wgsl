@@ -1,8 +1,8 @@
 // Fills the haze table for one frame. `scene/scattering.wgsl` has its layout.
 
-@group(1) @binding(0) var table: texture_storage_2d<OUTPUT_FORMAT, write>;
+@group(1) @binding(0) var table: Output;
 
-// Here z points at the camera, and x from the Earth's centre towards the line of sight.
+// Here z points at the camera, and x from the Earth's centre towards the line of view.
 fn globe_path(is_ground: bool, column: f32, row: f32) -> Path {
     let height = select(column * column * u.air.top, 0.0, is_ground);
     let nearest = select(1.0 + height / RADIUS, 2.0 * column / (1.0 + column * column), is_ground);
@@ -23,7 +23,7 @@ fn aureole_at(column: f32, row: f32, cos_sun: f32) -> vec3f {
     return mix(textureSampleLevel(aureole_table, table_sampler, uv, 0.0), next, fract(slice)).rgb;
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(WORKGROUP, WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     u = uniforms;
     let texel = vec2f(id.xy);

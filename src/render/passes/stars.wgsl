@@ -1,7 +1,5 @@
 // Stars, as small Gaussian spots added to the finished picture.
 
-override LINEAR: bool = false;
-
 struct Corner {
     @builtin(position) position: vec4f,
     // The centre in the target's pixels, then the spot's standard deviation.
@@ -10,8 +8,9 @@ struct Corner {
 }
 
 @vertex
-fn vertex(@location(0) clip: vec2f, @location(1) spot: vec3f, @location(2) light: vec3f) -> Corner {
-    return Corner(vec4f(clip, 0.0, 1.0), spot, light);
+fn vertex(@builtin(vertex_index) index: u32, @location(0) spot: vec3f, @location(1) light: vec3f) -> Corner {
+    let pixel = spot.xy + (2.0 * corner_of(index) - 1.0) * (3.0 * spot.z + 1.0);
+    return Corner(clip_from_pixel(pixel), vec3f(spot.xy - uniforms.tile_origin, spot.z), light);
 }
 
 @fragment

@@ -1,20 +1,15 @@
 // Segments of lines, and dots, shaded by their distance.
 
-// Everything within `radius` of a segment.
+// Everything within a radius of a segment.
 struct Stroke {
-    ends: vec4f,
-    // At each end, the packed normal of the line along which it is cut; zero leaves the end round.
-    joints: vec2u,
-    color: u32,
-    halo_color: u32,
-    radius: f32,
-    halo_width: f32,
-    // From one dash to the next, or zero; and how far along its line the segment starts.
-    dash: f32,
-    along: f32,
+    @location(0) ends: vec4f,
+    // At each end, the normal of the line along which it is cut; zero leaves the end round.
+    @location(1) joints: vec4f,
+    @location(2) color: vec4f,
+    @location(3) halo_color: vec4f,
+    // The radius; the halo's width; from one dash to the next, or zero; and how far along its line the segment starts.
+    @location(4) lengths: vec4f,
 }
-
-@group(0) @binding(1) var<storage> strokes: array<Stroke>;
 
 struct StrokeQuad {
     @builtin(position) position: vec4f,
@@ -22,31 +17,29 @@ struct StrokeQuad {
     @location(1) @interpolate(flat, either) joints: vec4f,
     @location(2) @interpolate(flat, either) color: vec4f,
     @location(3) @interpolate(flat, either) halo_color: vec4f,
-    // Radius, halo width, dash and distance along.
     @location(4) @interpolate(flat, either) lengths: vec4f,
 }
 
 @vertex
-fn corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32) -> StrokeQuad {
-    let stroke = strokes[index];
+fn vertex(@builtin(vertex_index) index: u32, stroke: Stroke) -> StrokeQuad {
     let span = stroke.ends.zw - stroke.ends.xy;
     let forward = select(vec2f(1.0, 0.0), normalize(span), dot(span, span) > 1e-6);
-    let side = corner_of(vertex);
-    let outward = (side * 2.0 - 1.0) * (stroke.radius + stroke.halo_width + 0.6);
+    let side = corner_of(index);
+    let outward = (side * 2.0 - 1.0) * (stroke.lengths.x + stroke.lengths.y + 0.6);
     let pixel = stroke.ends.xy + span * side.x + forward * outward.x + vec2f(-forward.y, forward.x) * outward.y;
     return StrokeQuad(
         clip_from_pixel(pixel),
         stroke.ends,
-        vec4f(unpack2x16snorm(stroke.joints.x), unpack2x16snorm(stroke.joints.y)),
+        stroke.joints,
         premultiplied(stroke.color),
         premultiplied(stroke.halo_color),
-        vec4f(stroke.radius, stroke.halo_width, stroke.dash, stroke.along),
+        stroke.lengths,
     );
 }
 
 @fragment
-fn shade(quad: StrokeQuad) -> @location(0) vec4f {
-    let pixel = quad.position.xy + tile.origin;
+fn fragment(quad: StrokeQuad) -> @location(0) vec4f {
+    let pixel = quad.position.xy + uniforms.tile_origin;
     let offset = pixel - quad.ends.xy;
     let span = quad.ends.zw - quad.ends.xy;
     let share = dot(offset, span) / max(dot(span, span), 1e-6);

@@ -1,6 +1,6 @@
-// What a pixel looks at.
+// Each pixel's line of sight, and what it meets.
 
-struct Sight {
+struct ViewRay {
     // Away from the eye.
     direction: vec3f,
     // The ground's unit normal where the pixel meets it, or passes nearest to it.
@@ -22,21 +22,21 @@ struct Sight {
 
 // A line of sight at angle θ from the Earth's centre passes it at D sin θ. Working from that point, and not from the
 // eye, leaves no large terms to cancel, so the limb is clean at any distance.
-fn globe_sight(plane: vec2f, sharpness: f32) -> Sight {
+fn globe_ray(plane: vec2f, sharpness: f32) -> ViewRay {
     let radius2 = dot(plane, plane) + 1e-18;
     let radius = sqrt(radius2);
-    let cosine = inverseSqrt(1.0 + radius2 * square(u.lens.x));
-    let sine = radius * u.lens.x * cosine;
+    let cosine = inverseSqrt(1.0 + radius2 * square(u.tan_limb));
+    let sine = radius * u.tan_limb * cosine;
     let outward = (u.world_from_camera[1] * plane.x + u.world_from_camera[2] * plane.y) * (1.0 / radius);
     let to_eye = u.world_from_camera[0];
 
     // A pixel on the limb is shaded at the middle of its part of the ground.
-    let inner = saturate(min(radius, 0.5 * (radius + 1.0 - u.lens.w / sharpness)));
+    let inner = saturate(min(radius, 0.5 * (radius + 1.0 - u.half_pixel / sharpness)));
     let cos_view = leg(inner) * cosine;
-    let sin_view = min(inner * u.lens.y * cosine + f32(inner >= 1.0), 1.0);
+    let sin_view = min(inner * u.limb_reach * cosine + f32(inner >= 1.0), 1.0);
     let ring = vec2f(sin_view * sine + cos_view * cosine, sin_view * cosine - cos_view * sine);
-    let angle = u.lens.z * cosine;
-    return Sight(
+    let angle = u.pixel_angle * cosine;
+    return ViewRay(
         outward * sine - to_eye * cosine,
         to_eye * ring.x + outward * ring.y,
         cos_view,
@@ -52,10 +52,10 @@ fn globe_sight(plane: vec2f, sharpness: f32) -> Sight {
 }
 
 // `sharpness` is 1 to filter edges over a pixel, and large for a point.
-fn sight_at(pixel: vec2f, sharpness: f32) -> Sight {
+fn view_ray_at(pixel: vec2f, sharpness: f32) -> ViewRay {
     let plane = (pixel - u.origin) * u.unit_per_pixel;
     if VIEW == GLOBE {
-        return globe_sight(plane, sharpness);
+        return globe_ray(plane, sharpness);
     }
     let point = unproject(plane);
     let vector = u.world_from_camera * point.xyz;
@@ -63,10 +63,10 @@ fn sight_at(pixel: vec2f, sharpness: f32) -> Sight {
     if VIEW == MAP {
         // Each point is seen from straight above.
         let footprint = -u.unit_per_pixel.x * u.unit_per_pixel.y / select(1.0, max(point.x, 0.02), PROJECTION == ORTHOGRAPHIC);
-        return Sight(-vector, vector, 1.0, 0.0, 1.0, inside, footprint, 0.0, vec2f(0.0), 0.0, 0.0);
+        return ViewRay(-vector, vector, 1.0, 0.0, 1.0, inside, footprint, 0.0, vec2f(0.0), 0.0, 0.0);
     }
     let angle = select(1.0, point.x, PROJECTION == PERSPECTIVE) / u.scale.y;
     let cos_view = -dot(vector, u.zenith);
     let ground = saturate((cos_view + horizon_cosine(EYE_HEIGHT)) / angle * sharpness + 0.5);
-    return Sight(vector, u.zenith, max(cos_view, 0.0), leg(cos_view), ground, inside, 0.0, angle, vec2f(0.0), 0.0, 0.0);
+    return ViewRay(vector, u.zenith, max(cos_view, 0.0), leg(cos_view), ground, inside, 0.0, angle, vec2f(0.0), 0.0, 0.0);
 }

@@ -1,14 +1,13 @@
 // Builds the tables that depend on the air alone. They are built once and kept in `assets/air`.
+// `bake.rs` adds the entry point that calls one of these for each texel.
 
-@group(1) @binding(0) var table: texture_storage_2d<OUTPUT_FORMAT, write>;
+@group(1) @binding(0) var table: Output;
 
 fn coordinates(id: vec2u) -> vec2f {
     return vec2f(id) / vec2f(textureDimensions(table) - 1u);
 }
 
-@compute @workgroup_size(8, 8)
-fn depth(@builtin(global_invocation_id) id: vec3u) {
-    u = uniforms;
+fn bake_depth(id: vec3u) {
     let at = coordinates(id.xy) * coordinates(id.xy);
     let height = at.y * u.air.top;
     let ray = Ray(UP, height, leaning(mix(horizon_cosine(height), 1.0, at.x)));
@@ -36,9 +35,7 @@ fn diffuse_along(ray: Ray, to_sun: vec3f, over: u32) -> vec3f {
 }
 
 // One more order of scattering, from the last table. Each invocation writes the six moments of one point.
-@compute @workgroup_size(8, 8)
-fn skylight(@builtin(global_invocation_id) id: vec3u) {
-    u = uniforms;
+fn bake_skylight(id: vec3u) {
     const RINGS = 20u; // above the horizon, and as many below
     const SPOKES = 12u; // on one side of the Sun's plane
     let rows = u32(SKYLIGHT_ROWS);
@@ -76,9 +73,7 @@ fn seen_at_end(path: Path) -> vec3f {
     return over_black.through + (over_earth.light - over_black.light) / ground_radiance(OVER_EARTH, UP, UP);
 }
 
-@compute @workgroup_size(8, 8)
-fn daylight(@builtin(global_invocation_id) id: vec3u) {
-    u = uniforms;
+fn bake_daylight(id: vec3u) {
     let cosine = sun_cosine(coordinates(id.xy).x);
     let row = i32(id.y);
     var value = beam_at(UP, 0.0, leaning(cosine));
@@ -103,9 +98,7 @@ fn daylight(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // Marches a line of sight again, but gathers the aerosols' skylight from their true phase function.
-@compute @workgroup_size(8, 8)
-fn aureole(@builtin(global_invocation_id) id: vec3u) {
-    u = uniforms;
+fn bake_aureole(id: vec3u) {
     const STEPS = 12u;
     const RAYS = 32u; // at each step
     let rows = u32(AUREOLE_SIZE.y);

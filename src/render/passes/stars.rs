@@ -1,18 +1,19 @@
 //! Catalogue stars, placed and coloured here and drawn by `stars.wgsl`.
 
-use super::{
-    Renderer, Target, Tile,
-    heavens::Heavens,
-    passes::paint,
-    shaders::{Pass, Variant},
-};
+use super::{Pass, Plan, Shot};
 use crate::{
-    Result,
+    render::{
+        Tile,
+        heavens::Heavens,
+        program::{COMMON, Program, Recipe, Stages, wgsl},
+        recorder::Recorder,
+        variant::Variant,
+    },
     scene::{Frame, Layer, Lens},
     world::{EARTH_RADIUS_KM, LatLon, black_body},
 };
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, DVec3, dvec2, dvec3};
+use glam::{DVec2, DVec3, dvec3};
 use std::sync::LazyLock;
 
 /// The adaptation at which the sky view's stars are at their brightest.
@@ -37,22 +38,45 @@ static CATALOGUE: LazyLock<Vec<Star>> = LazyLock::new(|| {
             kelvin: 4600.0 * (1.0 / (index + 1.7) + 1.0 / (index + 0.62)),
         }
     };
-    include_bytes!("../../assets/stars.bin").as_chunks().0.iter().map(star).collect()
+    include_bytes!("../../../assets/stars.bin").as_chunks().0.iter().map(star).collect()
 });
 
+static STARS: Program = Program {
+    label: "stars",
+    source: &[COMMON, wgsl!("scene/quads"), include_str!("stars.wgsl")],
+    bindings: &[],
+    stages: Stages::quads::<Spot>(&wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3], blend),
+};
+
+/// A star as it is drawn.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Corner {
-    clip: [f32; 2],
-    spot: [f32; 3],
+struct Spot {
+    /// The centre in the frame's pixels, then the standard deviation.
+    shape: [f32; 3],
     light: [f32; 3],
 }
 
-pub(super) const CORNERS: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
-    array_stride: size_of::<Corner>() as u64,
-    step_mode: wgpu::VertexStepMode::Vertex,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x3, 2 => Float32x3],
-};
+pub(super) struct Stars;
+
+impl Pass for Stars {
+    fn name(&self) -> &'static str {
+        STARS.label
+    }
+
+    fn recipes(&self, plan: &Plan) -> Vec<Recipe> {
+        plan.frame.layers.has(Layer::Stars).then(|| plan.recipe(&STARS, plan.variant.of_target())).into_iter().collect()
+    }
+
+    fn record(&mut self, recorder: &mut Recorder, plan: &Plan, shot: &Shot) {
+        let spots = if shot.paints { spots(plan, shot.tile) } else { Vec::new() };
+        if !spots.is_empty()
+            && let Some(bound) = recorder.bind(&self.recipes(plan)[0], &shot.uniforms, Vec::new())
+        {
+            recorder.draw_quads(&bound, shot.target, &spots);
+        }
+    }
+}
 
 /// The share of a star's light that reaches the camera from this direction, and where it then appears.
 fn sighting(frame: &Frame, heavens: &Heavens, direction: DVec3) -> Option<(DVec3, DVec3)> {
@@ -78,12 +102,12 @@ fn sighting(frame: &Frame, heavens: &Heavens, direction: DVec3) -> Option<(DVec3
     (!is_behind_moon).then_some((direction, share))
 }
 
-/// Two triangles for each star that shows in the tile.
-pub(super) fn corners(frame: &Frame, heavens: &Heavens, tile: Tile, linear: bool) -> Vec<Corner> {
+/// The stars that show in the tile.
+fn spots(Plan { frame, heavens, variant, .. }: &Plan, tile: Tile) -> Vec<Spot> {
     let size = frame.scene.size;
     let growth = (f64::from(size.width.min(size.height)) / 1080.0).sqrt();
     let gain = frame.scene.exposure.exp2() * growth.min(1.0);
-    let mut corners = Vec::new();
+    let mut spots = Vec::new();
     for star in CATALOGUE.iter() {
         let Some((direction, share)) = sighting(frame, heavens, frame.ephemeris.earth_from_stars * star.direction)
         else {
@@ -102,38 +126,17 @@ pub(super) fn corners(frame: &Frame, heavens: &Heavens, tile: Tile, linear: bool
         }
         // The eye sees little colour in a point of light.
         let light = black_body(star.kelvin).lerp(DVec3::ONE, 0.3) * peak
-            / if linear { heavens.exposure.adaptation() } else { 1.0 };
-        corners.extend([(-1, -1), (1, -1), (-1, 1), (-1, 1), (1, -1), (1, 1)].map(|(x, y)| {
-            let clip = 2.0 * (centre + dvec2(x.into(), y.into()) * reach) / tile.extent() - 1.0;
-            let spot = centre.extend(deviation).as_vec3().into();
-            Corner { clip: [clip.x as f32, -clip.y as f32], spot, light: light.as_vec3().into() }
-        }));
+            / if variant.linear { heavens.exposure.adaptation() } else { 1.0 };
+        let shape = (centre + tile.origin()).extend(deviation).as_vec3().into();
+        spots.push(Spot { shape, light: light.as_vec3().into() });
     }
-    corners
+    spots
 }
 
 /// Encoded values do not add, so an sRGB target takes the brighter of the star and the sky behind it.
-pub(super) fn blend(linear: bool) -> wgpu::BlendState {
-    let operation = if linear { wgpu::BlendOperation::Add } else { wgpu::BlendOperation::Max };
+fn blend(variant: Variant) -> Option<wgpu::BlendState> {
+    let operation = if variant.linear { wgpu::BlendOperation::Add } else { wgpu::BlendOperation::Max };
     let both =
         wgpu::BlendComponent { src_factor: wgpu::BlendFactor::One, dst_factor: wgpu::BlendFactor::One, operation };
-    wgpu::BlendState { color: both, alpha: both }
-}
-
-impl Renderer {
-    pub(super) fn draw_stars(&mut self, corners: &[Corner], variant: Variant, target: &Target) -> Result<()> {
-        if corners.is_empty() {
-            return Ok(());
-        }
-        let buffer = self.gpu.buffer_of(bytemuck::cast_slice(corners), wgpu::BufferUsages::VERTEX);
-        let mut encoder = self.gpu.encoder();
-        let mut pass = paint(&mut encoder, target, false);
-        self.passes.raster(Pass::Stars, variant)?.bind(&mut pass, &self.bindings.group(), Vec::new());
-        pass.set_vertex_buffer(0, buffer.slice(..));
-        pass.draw(0..corners.len() as u32, 0..1);
-        drop(pass);
-        self.stopwatch.mark(&mut encoder, "stars");
-        self.gpu.queue.submit([encoder.finish()]);
-        Ok(())
-    }
+    Some(wgpu::BlendState { color: both, alpha: both })
 }

@@ -1,4 +1,4 @@
-//! The parts of a tile that can be other than black. Nothing else is shaded.
+//! The parts of a tile that can be other than background. Nothing else is shaded.
 
 use super::{Tile, heavens::Heavens};
 use crate::{
@@ -8,15 +8,18 @@ use crate::{
 use glam::{DQuat, DVec2, DVec3};
 use std::f64::consts::TAU;
 
+/// The sides of the polygon that the raster pipeline draws round an outline.
+pub(super) const OUTLINE_SIDES: u32 = 32;
+
 /// A rectangle in a tile's pixels.
-pub(super) struct Region {
+pub(super) struct Bounds {
     pub first: [u32; 2],
     pub size: [u32; 2],
     /// The centre and radius of a circle that also holds all that is to be shaded.
     pub outline: DVec3,
 }
 
-impl Region {
+impl Bounds {
     /// The globe with its air, or the whole of a map or of the sky.
     pub fn of_view(frame: &Frame, tile: Tile) -> Self {
         let camera = &frame.camera;
@@ -57,6 +60,13 @@ impl Region {
 
     pub fn is_empty(&self) -> bool {
         self.size.contains(&0)
+    }
+
+    /// The part within so many rows of the tile.
+    pub fn rows(&self, first: u32, count: u32) -> Self {
+        let top = self.first[1].max(first);
+        let bottom = (self.first[1] + self.size[1]).min(first + count);
+        Self { first: [self.first[0], top], size: [self.size[0], bottom.saturating_sub(top)], outline: self.outline }
     }
 
     fn about(centre: DVec2, reach: DVec2, is_round: bool, tile: Tile) -> Self {

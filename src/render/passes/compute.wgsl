@@ -1,8 +1,8 @@
 // The compute pipeline: the same shading, with no mesh.
 
-@group(1) @binding(1) var picture: texture_storage_2d<OUTPUT_FORMAT, write>;
+@group(1) @binding(1) var picture: Output;
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(WORKGROUP, WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     u = uniforms;
     let pixel = u.first_pixel + vec2f(id.xy) + 0.5;

@@ -1,10 +1,28 @@
 // The raster pipeline. The mesh is the Earth's outline, and each fragment finds its own point on the true sphere:
 // normals interpolated across any affordable mesh are several 8-bit steps off at the limb.
 
-const SIDES = 32u;
+// A strip that zigzags across a polygon round `u.outline`.
+fn outline_corner(index: u32) -> vec4f {
+    let side = f32((index + 1u) / 2u) * select(1.0, -1.0, index % 2u == 1u);
+    let turn = side * 2.0 * PI / f32(OUTLINE_SIDES);
+    let pixel = u.outline.xy + vec2f(cos(turn), sin(turn)) * u.outline.z / cos(PI / f32(OUTLINE_SIDES));
+    return vec4f((2.0 * pixel / u.tile_size - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
+}
 
-// The uniforms that nearly every fragment needs come from the vertex shader, because lavapipe fetches a fragment's
-// uniforms lane by lane, which would take a third of its time.
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    u = uniforms;
+    return outline_corner(index);
+}
+
+@fragment
+fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    u = uniforms;
+    return shade(u.tile_origin + position.xy);
+}
+
+// The software profile's entry points. The uniforms that nearly every fragment needs come from the vertex shader,
+// because lavapipe fetches a fragment's uniforms lane by lane, which would take a third of its time.
 struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) earth_x: vec4f,
@@ -24,15 +42,11 @@ struct Varyings {
     @location(14) @interpolate(flat, either) view: vec4f,
 }
 
-// A strip that zigzags across a polygon round `u.outline`.
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
+fn relay_uniforms(@builtin(vertex_index) index: u32) -> Varyings {
     u = uniforms;
-    let side = f32((index + 1u) / 2u) * select(1.0, -1.0, index % 2u == 1u);
-    let turn = side * 2.0 * PI / f32(SIDES);
-    let pixel = u.outline.xy + vec2f(cos(turn), sin(turn)) * u.outline.z / cos(PI / f32(SIDES));
     return Varyings(
-        vec4f((2.0 * pixel / u.tile_size - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0),
+        outline_corner(index),
         vec4f(u.world_from_earth[0], u.tile_origin.x),
         vec4f(u.world_from_earth[1], u.tile_origin.y),
         vec4f(u.world_from_earth[2], u.distance),
@@ -44,7 +58,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
         vec4f(u.ambient, u.adaptation),
         vec4f(u.sun_color, u.night_map_is_grey),
         vec4f(u.air.spherical_albedo, u.air.top),
-        select(vec4f(u.zenith, 0.0), u.lens, VIEW == GLOBE),
+        select(vec4f(u.zenith, 0.0), vec4f(u.tan_limb, u.limb_reach, u.pixel_angle, u.half_pixel), VIEW == GLOBE),
         vec4f(u.origin, u.unit_per_pixel),
         u.map_levels,
         vec4f(u.phase, u.extent),
@@ -52,7 +66,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 }
 
 @fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
+fn shade_relayed(in: Varyings) -> @location(0) vec4f {
     u = uniforms;
     u.world_from_earth = mat3x3f(in.earth_x.xyz, in.earth_y.xyz, in.earth_z.xyz);
     u.distance = in.earth_z.w;
@@ -69,7 +83,10 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     u.air.spherical_albedo = in.air.rgb;
     u.air.top = in.air.w;
     // The globe needs only the one, and the sky only the other.
-    u.lens = in.lens;
+    u.tan_limb = in.lens.x;
+    u.limb_reach = in.lens.y;
+    u.pixel_angle = in.lens.z;
+    u.half_pixel = in.lens.w;
     u.zenith = in.lens.xyz;
     u.origin = in.plane.xy;
     u.unit_per_pixel = in.plane.zw;

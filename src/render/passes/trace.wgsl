@@ -1,8 +1,7 @@
 // The reference: a Monte Carlo path tracer through the same air and over the same ground, using none of the tables.
-// Each dispatch adds one path to each pixel and develops the mean so far.
+// Each dispatch adds one path to each pixel of a strip.
 
 @group(1) @binding(0) var<storage, read_write> sums: array<vec4f>;
-@group(1) @binding(1) var picture: texture_storage_2d<OUTPUT_FORMAT, write>;
 
 const STEPS = 10u;
 const MAX_BOUNCES = 32u;
@@ -52,15 +51,19 @@ fn scatter(at: Ray) -> Scattered {
     return Scattered(direction, phase_at(at.height, cosine) / density);
 }
 
-// The distances at which a ray crosses the clouds before `end`, then the cover at each; 0 where it does not.
-fn clouds_along(ray: Ray, end: f32, footprint: f32) -> vec4f {
-    var found = vec4f(crossings(ray, CLOUD_HEIGHT), 0.0, 0.0);
-    for (var index = 0; CLOUDS && index < 2; index++) {
-        if found[index] > 0.0 && found[index] < end {
-            found[index + 2] = cloud_cover(spot_at(advance(ray, found[index]).up, footprint), vec3f(0.0));
+fn cover_at(ray: Ray, distance: f32, end: f32, footprint: f32) -> f32 {
+    if CLOUDS {
+        if distance > 0.0 && distance < end {
+            return cloud_cover(spot_at(advance(ray, distance).up, footprint), vec3f(0.0));
         }
     }
-    return found;
+    return 0.0;
+}
+
+// The distances at which a ray crosses the clouds before `end`, then the cover at each; 0 where it does not.
+fn clouds_along(ray: Ray, end: f32, footprint: f32) -> vec4f {
+    let distances = crossings(ray, CLOUD_HEIGHT);
+    return vec4f(distances, cover_at(ray, distances.x, end, footprint), cover_at(ray, distances.y, end, footprint));
 }
 
 fn beam_at(at: Ray, footprint: f32) -> vec3f {
@@ -123,17 +126,17 @@ fn cross_air(ray: Ray, end: f32) -> Crossing {
 }
 
 // Where a line of sight enters the air.
-fn first_ray(sight: Sight) -> Ray {
+fn first_ray(view: ViewRay) -> Ray {
     if VIEW == SKY {
-        return Ray(u.zenith, EYE_HEIGHT, sight.direction);
+        return Ray(u.zenith, EYE_HEIGHT, view.direction);
     }
-    let low = Ray(sight.normal, max(sight.height, 0.0), -sight.direction);
+    let low = Ray(view.normal, max(view.height, 0.0), -view.direction);
     let entry = advance(low, max(crossings(low, u.air.top).y, 0.0));
-    return Ray(entry.up, entry.height, sight.direction);
+    return Ray(entry.up, entry.height, view.direction);
 }
 
-fn trace(sight: Sight) -> vec3f {
-    var ray = first_ray(sight);
+fn trace(view: ViewRay) -> vec4f {
+    var ray = first_ray(view);
     var light = vec3f(0.0);
     var weight = vec3f(1.0);
     var seen_of_space = vec3f(0.0);
@@ -142,7 +145,7 @@ fn trace(sight: Sight) -> vec3f {
         // What ends this ray: a cloud, the ground or space.
         let is_ground = hits_ground(ray);
         var end = max(select(crossings(ray, u.air.top).y, crossings(ray, 0.0).x, is_ground), 0.0);
-        let clouds = clouds_along(ray, end, sight.footprint);
+        let clouds = clouds_along(ray, end, view.footprint);
         let is_cloud_top = random() < clouds.z;
         let is_cloud = is_cloud_top | (random() < clouds.w);
         end = select(end, select(clouds.y, clouds.x, is_cloud_top), is_cloud);
@@ -155,13 +158,13 @@ fn trace(sight: Sight) -> vec3f {
         var surface = advance(ray, end);
         let is_underside = is_cloud && !is_cloud_top;
         surface.height = select(0.0, CLOUD_HEIGHT + select(0.002, -0.002, is_underside), is_cloud);
-        let beam = beam_at(surface, sight.footprint);
+        let beam = beam_at(surface, view.footprint);
         let cos_sun = dot(surface.up, u.to_sun);
         var albedo = vec3f(CLOUD_ALBEDO * f32(is_cloud));
         if is_cloud_top {
             light += weight * air.through * albedo * lambert(beam * select(max(cos_sun, 0.0), cloud_cosine(cos_sun), ATMOSPHERE));
         } else if is_ground && !is_cloud {
-            let ground = ground_at(spot_at(surface.up, sight.footprint));
+            let ground = ground_at(spot_at(surface.up, view.footprint));
             albedo = ground.albedo;
             light += weight * air.through * sunlit_ground(ground, surface.up, -ray.direction, beam);
         }
@@ -170,7 +173,7 @@ fn trace(sight: Sight) -> vec3f {
         }
         let lit = advance(ray, air.lit.distance);
         let phase = phase_at(lit.height, dot(ray.direction, u.to_sun));
-        light += weight * air.lit.weight * air.lit.total * phase / 4.0 * beam_at(lit, sight.footprint) * u.sun_color;
+        light += weight * air.lit.weight * air.lit.total * phase / 4.0 * beam_at(lit, view.footprint) * u.sun_color;
 
         // Go on from one of the two, or stop, in proportion to what each carries.
         let off_surface = weight * air.through * albedo;
@@ -191,10 +194,10 @@ fn trace(sight: Sight) -> vec3f {
             break;
         }
     }
-    return with_heavens(sight, light, seen_of_space) * sight.inside;
+    return with_heavens(view, light, seen_of_space) * view.inside;
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(WORKGROUP, WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     u = uniforms;
     let texel = vec2u(u.first_pixel) + id.xy;
@@ -206,7 +209,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // The R2 sequence spreads a pixel's paths evenly, and the first goes through its centre.
     let offset = vec2f((vec2u(3242174889u, 2447445414u) * u.sample + 2147483648u) >> vec2u(8u)) / 16777216.0;
     let index = texel.y * u32(u.tile_size.x) + texel.x;
-    let sum = select(vec3f(0.0), sums[index].rgb, u.sample > 0u) + trace(sight_at(corner + offset, 1e4));
-    sums[index] = vec4f(sum, 0.0);
-    textureStore(picture, texel, develop(sum / f32(u.sample + 1u), corner + 0.5));
+    sums[index] = select(vec4f(0.0), sums[index], u.sample > 0u) + trace(view_ray_at(corner + offset, 1e4));
 }

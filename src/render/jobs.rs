@@ -1,0 +1,73 @@
+//! The slow work that a frame needs first: reading files, uploading maps and compiling. The host decides where it runs.
+
+use super::{
+    Gpu,
+    inputs::{Contents, Input, Loaded},
+    maps,
+    program::{Pipeline, Recipe},
+};
+use crate::{
+    Result,
+    media::{Annotations, MapKind, Source},
+};
+use std::sync::Arc;
+
+/// One piece of that work. It holds all that it needs, so it can run on any thread. Equal jobs make equal things.
+#[derive(Clone)]
+pub struct Job {
+    pub(super) task: Task,
+    pub(super) gpu: Gpu,
+}
+
+#[derive(Clone)]
+pub(super) enum Task {
+    Load(Input, Arc<dyn Source>),
+    Build(Recipe, wgpu::BindGroupLayout),
+}
+
+/// What a [`Job`] made, for [`Renderer::install`](super::Renderer::install).
+pub struct Finished(pub(super) Product);
+
+pub(super) enum Product {
+    Input { input: Input, resident: Resident, warnings: Vec<String> },
+    Pipeline(Recipe, Pipeline),
+}
+
+/// An input as the passes use it.
+pub(super) enum Resident {
+    Map(MapKind, wgpu::TextureView),
+    Annotations(Annotations),
+}
+
+impl Job {
+    /// Does the work, which may take seconds.
+    pub fn run(&self) -> Result<Finished> {
+        match &self.task {
+            Task::Load(input, files) => upload(&self.gpu, input.load(&**files)?),
+            Task::Build(recipe, shared) => Ok(Finished(Product::Pipeline(*recipe, recipe.build(&self.gpu, shared)?))),
+        }
+    }
+
+    /// Whether it reads a map or marker file, and is not a compile.
+    pub fn is_input(&self) -> bool {
+        matches!(self.task, Task::Load(..))
+    }
+}
+
+impl PartialEq for Job {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.task, &other.task) {
+            (Task::Load(this, _), Task::Load(other, _)) => this == other,
+            (Task::Build(this, _), Task::Build(other, _)) => this == other,
+            _ => false,
+        }
+    }
+}
+
+pub(super) fn upload(gpu: &Gpu, Loaded { input, contents, warnings }: Loaded) -> Result<Finished> {
+    let resident = match contents {
+        Contents::Map(kind, map) => Resident::Map(kind, maps::upload(gpu, kind, map)?),
+        Contents::Annotations(annotations) => Resident::Annotations(annotations),
+    };
+    Ok(Finished(Product::Input { input, resident, warnings }))
+}
