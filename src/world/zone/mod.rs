@@ -67,6 +67,12 @@ impl Zone {
         zone.ok_or_else(|| unknown(value, "a POSIX rule such as CET-1CEST,M3.5.0,M10.5.0/3"))
     }
 
+    /// Gives zones that have not been used yet the rules in the TZif file that `file_of` finds for their name, if any.
+    /// Only the first call counts.
+    pub fn prefer_rules(file_of: fn(&str) -> Option<Vec<u8>>) {
+        rules::NEWER.get_or_init(|| file_of);
+    }
+
     fn named(name: &str) -> Option<Self> {
         Rules::named(&name.replace(' ', "_")).map(Rule::Named).map(Self)
     }
