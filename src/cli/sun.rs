@@ -68,6 +68,10 @@ enum Axes {
     Unreal,
     /// x, z, -y
     Gltf,
+    /// The same as gltf
+    Godot,
+    /// The same as gltf
+    Bevy,
 }
 
 impl Axes {
@@ -76,7 +80,7 @@ impl Axes {
             Self::ZUp => [x, y, z],
             Self::Unity => [x, z, y],
             Self::Unreal => [y, x, z],
-            Self::Gltf => [x, z, -y],
+            Self::Gltf | Self::Godot | Self::Bevy => [x, z, -y],
         }
     }
 }
