@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use chrono::{DateTime, Utc};
 
@@ -16,9 +16,6 @@ use crate::world::{Series, Span, TimeSpec};
 use crate::{Result, machine};
 
 const DEFAULT_FPS: f64 = 30.0;
-/// Endings of files that cannot be written, which are unlikely to be meant as a folder's.
-const OTHER_FORMATS: [&str; 12] =
-    ["png", "apng", "jpg", "jpeg", "exr", "webp", "mov", "mkv", "avi", "m4v", "raw", "rgba"];
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -78,6 +75,13 @@ fn frame_range(text: &str) -> Result<Range<usize>, &'static str> {
     range.filter(|range| !range.is_empty()).ok_or("write A..B with A less than B, such as 0..100 for the first hundred")
 }
 
+/// Whether a name ends as a format's does: `.ogv`, `.ts` or `.h264`, but not `.v2` or `2024.06.21`.
+fn looks_like_a_file(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default().as_encoded_bytes();
+    let letters = ending.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
+    ending.iter().all(u8::is_ascii_alphanumeric) && matches!((ending.len(), letters), (2, 2) | (3..=5, 1..))
+}
+
 impl Args {
     pub(super) fn run(self) -> Result<()> {
         let scene = self.scene.load()?;
@@ -127,18 +131,17 @@ impl Args {
 
     fn destination(&self) -> Result<Destination<'_>> {
         let path = self.output.as_path();
-        let extension = path.extension().unwrap_or_default();
-        let destination = match VideoFormat::by_extension(path) {
+        let has_slash = path.to_string_lossy().ends_with(path::is_separator);
+        let destination = match VideoFormat::by_extension(path).filter(|_| !has_slash) {
             Some(format) => Destination::Video(path, format, self.fps.unwrap_or(DEFAULT_FPS)),
             None if path == Path::new("-") && io::stdout().is_terminal() => {
                 return Err(invalid!("raw pixels are not for a terminal; pipe them to a program or a file"));
             }
             None if path == Path::new("-") => Destination::Pipe,
-            None if !path.is_dir()
-                && (path.exists() || OTHER_FORMATS.iter().any(|other| extension.eq_ignore_ascii_case(other))) =>
-            {
+            None if !path.is_dir() && (path.exists() || (!has_slash && looks_like_a_file(path))) => {
                 return Err(invalid!(
-                    "cannot write a time-lapse to {}; give a folder, a .mp4, .webm or .gif, or -",
+                    "cannot write a time-lapse to {}; give a .mp4, .webm or .gif, a folder (end its name in /), \
+                     or - to pipe the pixels to ffmpeg for another format",
                     path.display()
                 ));
             }

@@ -9,7 +9,7 @@ use daylit::media::decode;
 
 use crate::desktop::{Running, wait_for};
 use crate::images::{names_in, picture};
-use crate::support::Folder;
+use crate::support::{Folder, is_refused};
 
 const SCENE: &str = "--look lambert --size 65x37";
 /// Six frames.
@@ -75,7 +75,9 @@ fn a_day_at_ten_minutes_killed_and_resumed_is_the_same_144_frames() {
     let kept = wait_for("a frame", || folder.path("out/frame_000002.png").metadata().ok());
     drop(running);
     let whole = files(&folder, "whole");
-    assert!(files(&folder, "out").iter().all(|frame| whole.contains(frame)));
+    let (claims, frames): (Vec<_>, Vec<_>) =
+        files(&folder, "out").into_iter().partition(|(name, _)| name.starts_with(".daylit-run-"));
+    assert!(claims.len() <= 1 && frames.iter().all(|frame| whole.contains(frame)));
 
     // As a power cut might leave them.
     folder.write("out/frame_000000.png", "");
@@ -95,6 +97,7 @@ fn frames_that_are_there_are_protected() {
     folder.refuses(&format!("{DAY} -o out"), "--resume, --only or --overwrite");
     folder.refuses(&format!("{DAY} -o out --resume --power 2"), "power");
     folder.refuses(&format!("{DAY} -o out --only 2..4 --power 2"), "another scene");
+    folder.refuses(&format!("{} -o out --only 6..8 --resume", DAY.replace("4h", "1h")), "another scene");
     folder.refuses(&format!("{} -o out --resume", DAY.replace("06-22", "06-21T12:00")), "past the end");
     folder.refuses(&format!("{DAY} -o out --overwrite --day-map absent.png"), "absent.png");
     folder.refuses(&format!("{DAY} -o out --overwrite --scene out/frame_000003.png"), "also an input");
@@ -102,6 +105,123 @@ fn frames_that_are_there_are_protected() {
 
     folder.ok(&format!("{} -o out --overwrite", DAY.replace("4h", "12h")));
     assert_eq!(names_in(&folder.path("out")), ["frame_000000.png", "frame_000001.png", "notes.txt"]);
+}
+
+#[test]
+fn frames_with_no_scene_are_never_replaced() {
+    let folder = Folder::new();
+    for (name, theirs) in [("png", picture(8, 4, 3, |_, _, _| 9).to_png().unwrap()), ("other", b"GIF89a".into())] {
+        folder.write(&format!("{name}/frame_000001.png"), &theirs);
+        for options in ["--no-metadata --only 0..4", "--only 2..4", "--resume"] {
+            folder.refuses(&format!("{DAY} -o {name} {options}"), "does not record its scene");
+        }
+        assert!(files(&folder, name) == [("frame_000001.png".into(), theirs)]);
+    }
+    for shard in ["0..2", "2.."] {
+        folder.ok(&format!("{DAY} -o bare --no-metadata --only {shard}"));
+    }
+    assert_eq!(files(&folder, "bare").len(), 6);
+}
+
+#[test]
+fn a_folder_in_use_admits_only_its_own_job_until_that_is_killed() {
+    let folder = Folder::new();
+    // With no metadata in the frames, only the claim can tell the jobs apart.
+    let job = format!("{ENDLESS} -o out --no-metadata");
+    let running = Running(folder.command(&format!("{job} --only 2..")).spawn().unwrap());
+    wait_for("a frame", || folder.path("out/frame_000002.png").metadata().ok());
+    for rival in [&format!("{job} --only 0..1 --power 2"), &format!("{job} --overwrite"), &job] {
+        folder.refuses(rival, "another time-lapse is being drawn");
+    }
+    folder.ok(&format!("{job} --only 0..1"));
+    drop(running);
+    folder.ok(&format!("{DAY} -o out --overwrite"));
+    assert_eq!(names_in(&folder.path("out")).len(), 6);
+}
+
+#[test]
+fn of_two_rivals_that_start_together_one_draws_the_whole_film() {
+    let folder = Folder::new();
+    for (name, rivals) in
+        [("plain", ["", "--power 2"]), ("shards", ["--only ..3 --resume", "--only 3.. --resume --power 2"])]
+    {
+        let start =
+            |options| folder.command(&format!("{DAY} -o {name} {options}")).stderr(Stdio::null()).spawn().unwrap();
+        let codes = rivals.map(start).map(|mut rival| rival.wait().unwrap().code().unwrap());
+        assert!(codes == [0, 2] || codes == [2, 0], "{name}: {codes:?}");
+        folder.ok(&format!("{DAY} -o {name}-alone {}", rivals[usize::from(codes[1] == 0)]));
+        assert!(files(&folder, name) == files(&folder, &format!("{name}-alone")));
+    }
+}
+
+#[test]
+fn nothing_is_lost_to_a_broken_map_for_a_later_month() {
+    let folder = Folder::new();
+    folder.ok(&format!("{DAY} -o out"));
+    let before = files(&folder, "out");
+    let map = picture(64, 32, 3, |x, y, _| (x * y) as u8).to_png().unwrap();
+    for month in 1..=12 {
+        folder.write(&format!("{month:02}.png"), &map);
+    }
+    // Its header is sound.
+    folder.write("09.png", &map[..map.len() / 2]);
+    for range in
+        ["--from 2024-01-01 --to 2025-01-01", "--from 1900-01-01 --to 2100-01-01", "--from 2024-09-01 --to 2024-10-01"]
+    {
+        for output in ["out --overwrite", "new"] {
+            folder.refuses(
+                &format!("timelapse {SCENE} {range} --step 1mo --day-map {{month}}.png -o {output}"),
+                "09.png",
+            );
+        }
+    }
+    assert!(files(&folder, "out") == before && !folder.path("new").exists());
+}
+
+#[test]
+fn a_markers_image_is_not_an_output() {
+    let folder = Folder::new();
+    let image = picture(8, 4, 3, |_, _, _| 9).to_png().unwrap();
+    for (name, output) in [("out/frame_000001.png", "out --overwrite"), ("pin.gif", "./pin.gif")] {
+        folder.write(name, &image);
+        folder.write("markers.txt", format!("0 0 image={name}"));
+        folder.refuses(&format!("{DAY} --markers markers.txt -o {output}"), "also an input");
+        assert!(read(&folder, name) == image);
+    }
+}
+
+#[test]
+fn no_command_replaces_a_write_protected_file() {
+    let folder = Folder::new();
+    folder.ok(&format!("render {SCENE} -o a.png"));
+    for (command, name) in [
+        (format!("render {SCENE} -o kept.jpg"), "kept.jpg"),
+        (format!("{DAY} -o kept.mp4"), "kept.mp4"),
+        (format!("{DAY} -o out --overwrite"), "out/frame_000003.png"),
+        ("compare a.png a.png --diff kept.png".into(), "kept.png"),
+        ("compare a.png a.png --report kept.html".into(), "kept.html"),
+        ("almanac --place Oslo --plot chart.png".into(), "chart.png"),
+    ] {
+        folder.write(name, "old");
+        fs::set_permissions(folder.path(name), fs::Permissions::from_mode(0o444)).unwrap();
+        folder.refuses(&command, "write-protected");
+        assert_eq!(read(&folder, name), b"old");
+    }
+}
+
+#[test]
+fn a_replaced_file_keeps_its_owner_and_permissions() {
+    let folder = Folder::new();
+    let path = folder.path("theirs.png");
+    folder.write("theirs.png", "old");
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+    if path.metadata().unwrap().uid() == 0 {
+        std::os::unix::fs::chown(&path, Some(12345), Some(54321)).unwrap();
+    }
+    let rights = || path.metadata().map(|found| (found.uid(), found.gid(), found.mode())).unwrap();
+    let before = rights();
+    folder.ok(&format!("render {SCENE} -o theirs.png"));
+    assert_eq!((rights(), folder.image("theirs.png").width), (before, 65));
 }
 
 #[test]
@@ -153,6 +273,38 @@ fn videos_have_every_frame_in_the_right_colours_at_an_odd_size() {
     }
 }
 
+fn fake_ffmpeg(folder: &Folder, script: &str) {
+    folder.write("bin/ffmpeg", format!("#!/bin/sh\n{script}"));
+    fs::set_permissions(folder.path("bin/ffmpeg"), fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+#[test]
+fn an_ffmpeg_without_libx264_uses_another_encoder_or_is_told_of_webm() {
+    let folder = Folder::new();
+    let mut command = folder.command(&format!("{DAY} -o a.mp4"));
+    command.env("PATH", folder.path("bin"));
+    // It lists one encoder, and its video is its arguments.
+    let script =
+        "case $* in *-encoders) echo ' V..... NAME  like libx264';; *) /bin/cat >/dev/null; echo \"$*\";; esac";
+    fake_ffmpeg(&folder, &script.replace("NAME", "h264_vaapi"));
+    is_refused(&mut command, "without libx264; install another, or write a .webm");
+    fake_ffmpeg(&folder, &script.replace("NAME", "libopenh264"));
+    assert!(command.status().unwrap().success());
+    let arguments = String::from_utf8(read(&folder, "a.mp4")).unwrap();
+    assert!(arguments.contains("-c:v libopenh264 -b:v") && !arguments.contains("-crf"), "{arguments}");
+    // ffmpeg 4.3 takes its tags from these alone.
+    assert!(arguments.contains("-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"), "{arguments}");
+}
+
+#[test]
+fn a_name_with_a_dot_can_be_a_folder() {
+    let folder = Folder::new();
+    for name in ["2024.06.21", "take.v2", "day.ogv/"] {
+        folder.ok(&format!("{DAY} --only 0..1 -o {name}"));
+        assert_eq!(names_in(&folder.path(name)), ["frame_000000.png"]);
+    }
+}
+
 #[test]
 fn a_missing_or_failing_ffmpeg_leaves_the_old_video() {
     let folder = Folder::new();
@@ -163,8 +315,7 @@ fn a_missing_or_failing_ffmpeg_leaves_the_old_video() {
         (Some("/bin/cat; echo No space left >&2; exit 1"), "No space left"),
     ] {
         if let Some(script) = script {
-            folder.write("bin/ffmpeg", format!("#!/bin/sh\n{script}"));
-            fs::set_permissions(folder.path("bin/ffmpeg"), fs::Permissions::from_mode(0o755)).unwrap();
+            fake_ffmpeg(&folder, script);
         }
         let output = folder.command(&format!("{DAY} -o out/a.mp4")).env("PATH", folder.path("bin")).output().unwrap();
         assert!(
@@ -224,6 +375,9 @@ fn a_job_that_cannot_be_is_refused() {
         ("--step 1h --fps 0 -o a.mp4", "--fps"),
         ("--step 1h --fps 60 -o a.gif", "at most 50"),
         ("--step 1h -o a.mov", ".mp4"),
+        ("--step 1h -o day.ogv", ".mp4, .webm or .gif"),
+        ("--step 1h -o day.H264", ".mp4, .webm or .gif"),
+        ("--step 1h -o day.ts", ".mp4, .webm or .gif"),
         ("--step 1h -o absent/a.mp4", "no folder"),
         ("--step 1h --only 0..2 -o a.mp4", "folder"),
         ("--step 1h --only 3..3 -o out", "A..B"),

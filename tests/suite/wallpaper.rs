@@ -161,3 +161,15 @@ fn an_interval_under_a_second_is_refused() {
         assert!(String::from_utf8_lossy(&output.stderr).contains("at least 1s"), "{output:?}");
     }
 }
+
+#[test]
+fn a_markers_image_is_not_replaced() {
+    let folder = Folder::new();
+    let (path, image) = (file(&folder, 'a'), picture(8, 4, 3, |_, _, _| 9).to_png().unwrap());
+    folder.write(&path, &image);
+    folder.write(&file(&folder, 'b'), &image);
+    folder.write("markers.csv", format!("lat,lon,image\n0,0,{path}\n0,9,{}", file(&folder, 'b')));
+    let mut command = wallpaper(&folder, "GNOME", &format!("{SMALL} --markers markers.csv"));
+    crate::support::is_refused(&mut command, "also an input");
+    assert!(['a', 'b'].iter().all(|&letter| fs::read(file(&folder, letter)).unwrap() == image));
+}

@@ -76,7 +76,7 @@ impl Args {
         let newest = || files.iter().filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file))).max();
         let showing = desktop.picture().or_else(|| Some(newest()?.1.clone()));
         let file = &files[usize::from(showing.as_ref() == Some(&files[0]))];
-        AtomicFile::check_not_input(file, scene.inputs())?;
+        AtomicFile::check_not_input(file, scene.inputs().into_iter().chain(scene.marker_images()))?;
 
         // A picture every few minutes is no reason to wake a laptop's discrete card.
         let adapter = AdapterChoice { name: self.adapter.as_deref(), power: wgpu::PowerPreference::LowPower };

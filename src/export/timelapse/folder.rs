@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::Timelapse;
+use super::claim::{Claim, Company};
 use crate::error::invalid;
-use crate::media::{AtomicFile, create_folder, png_text};
+use crate::media::{AtomicFile, png_text};
 use crate::scene::{Checksums, METADATA_KEY, Scene};
 use crate::{Error, Result};
+
+const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 
 /// What to do about the frames that a folder already holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,28 +25,51 @@ pub(crate) enum Existing {
     Overwrite,
 }
 
+/// What a file with a frame's name holds, unless it is of another job.
+enum Found {
+    OfThisJob,
+    /// What a power cut leaves: the start of a PNG, or zeros.
+    Damaged,
+    Unrecorded,
+}
+
 pub(super) struct FrameFolder {
     path: PathBuf,
     /// Frames to delete.
     stale: BTreeSet<usize>,
+    _claim: Claim,
 }
 
 impl FrameFolder {
-    /// Decides what becomes of each frame that is there, and changes nothing yet. Also gives those to keep.
+    /// Claims the folder and decides what becomes of each frame that is there, changing none yet. Also gives those to
+    /// keep.
     pub fn survey(path: &Path, existing: Existing, job: &Timelapse) -> Result<(Self, BTreeSet<usize>)> {
-        let mut folder = Self { path: path.to_owned(), stale: BTreeSet::new() };
+        let mut checksums = Checksums::default();
+        let is_shared = job.only.is_some() || existing == Existing::Resume;
+        let company = if is_shared { Company::SameJob } else { Company::None };
+        let claim = Claim::stake(path, job.checksum(&mut checksums)?, company)?;
+        let mut folder = Self { path: path.to_owned(), stale: BTreeSet::new(), _claim: claim };
         let mut finished = BTreeSet::new();
-        let found = folder.numbers(job.only.clone().unwrap_or(0..usize::MAX))?;
+        let found = folder.numbers()?;
+        let share = job.only.clone().unwrap_or(0..usize::MAX);
         match existing {
-            Existing::Overwrite => folder.stale = found,
-            Existing::Refuse if job.only.is_none() && !found.is_empty() => {
+            Existing::Overwrite => folder.stale.extend(found.range(share)),
+            Existing::Refuse if !is_shared && !found.is_empty() => {
                 return Err(invalid!("{} already holds frames; add --resume, --only or --overwrite", path.display()));
             }
             _ => {
-                let mut checksums = Checksums::default();
-                for number in found {
-                    if folder.is_finished(number, job, &mut checksums)? && existing == Existing::Resume {
-                        finished.insert(number);
+                // Every shard looks at the ends and at its neighbours, so the frames between are of one job too.
+                let (before, after) = (found.range(..share.start), found.range(share.end..));
+                let ends = [before, after].into_iter().flat_map(|mut side| [side.next(), side.next_back()]).flatten();
+                for &number in found.range(share.clone()).chain(ends) {
+                    let is_own = share.contains(&number);
+                    match folder.inspect(number, job, &mut checksums)? {
+                        Found::OfThisJob if is_own && existing == Existing::Resume => _ = finished.insert(number),
+                        // Shards with no metadata cannot tell each other's frames, but they replace none.
+                        Found::Unrecorded if is_own || job.has_metadata => {
+                            return Err(folder.foreign(number, "does not record its scene"));
+                        }
+                        _ => {}
                     }
                 }
             }
@@ -56,48 +81,54 @@ impl FrameFolder {
         self.path.join(name(number))
     }
 
-    /// Refuses to delete one of `inputs`.
-    pub fn check_not_input(&self, inputs: &[PathBuf]) -> Result<()> {
-        self.stale.iter().try_for_each(|&number| AtomicFile::check_not_input(&self.frame(number), inputs))
+    /// Refuses to delete one of `inputs`, or a frame that is protected.
+    pub fn check_stale(&self, inputs: &BTreeSet<PathBuf>) -> Result<()> {
+        self.stale.iter().map(|&number| self.frame(number)).try_for_each(|frame| {
+            AtomicFile::check(&frame)?;
+            AtomicFile::check_not_input(&frame, inputs)
+        })
     }
 
-    /// Makes the folder, and deletes all its stale frames at once so that an interrupted run can be resumed.
-    pub fn clear(&self) -> Result<()> {
-        create_folder(&self.path)?;
-        self.stale
-            .iter()
-            .map(|&number| self.frame(number))
+    /// Deletes all the stale frames at once, so that an interrupted run can be resumed.
+    pub fn clear(&mut self) -> Result<()> {
+        std::mem::take(&mut self.stale)
+            .into_iter()
+            .map(|number| self.frame(number))
             .try_for_each(|frame| fs::remove_file(&frame).map_err(Error::io(format!("delete {}", frame.display()))))
     }
 
-    fn numbers(&self, within: Range<usize>) -> Result<BTreeSet<usize>> {
-        let failure = || Error::io(format!("read the folder {}", self.path.display()));
-        let entries = match fs::read_dir(&self.path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(BTreeSet::new()),
-            entries => entries.map_err(failure())?,
-        };
-        let numbers = entries.filter_map(|entry| entry.map(|entry| number_in(entry.file_name().to_str()?)).transpose());
-        let mut numbers = numbers.collect::<Result<BTreeSet<_>, _>>().map_err(failure())?;
-        numbers.retain(|number| within.contains(number));
-        Ok(numbers)
+    fn numbers(&self) -> Result<BTreeSet<usize>> {
+        let numbers = fs::read_dir(&self.path).and_then(|entries| {
+            entries.filter_map(|entry| entry.map(|entry| number_in(entry.file_name().to_str()?)).transpose()).collect()
+        });
+        numbers.map_err(Error::io(format!("read the folder {}", self.path.display())))
     }
 
-    /// Whether a frame is whole and of this job. One that was cut short is not, and one of another job is an error.
-    fn is_finished(&self, number: usize, job: &Timelapse, checksums: &mut Checksums) -> Result<bool> {
+    /// A frame of another job is an error.
+    fn inspect(&self, number: usize, job: &Timelapse, checksums: &mut Checksums) -> Result<Found> {
         let path = self.frame(number);
-        let foreign = |why: &str| invalid!("{} {why}; use another folder, or --overwrite", path.display());
-        let scene = job.scene_of(number).ok_or_else(|| foreign("is past the end of this time-lapse"))?;
-        let bytes = fs::read(&path).map_err(Error::io(format!("read {}", path.display())))?;
-        let wanted = scene.record(checksums)?;
+        let scene = job.scene_of(number).ok_or_else(|| self.foreign(number, "is past the end of this time-lapse"))?;
+        let bytes = match fs::read(&path) {
+            // Another shard of this job is overwriting it.
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Found::Damaged),
+            bytes => bytes.map_err(Error::io(format!("read {}", path.display())))?,
+        };
+        let is_blank = bytes.iter().take(512).all(|&byte| byte == 0);
         match png_text(&bytes, METADATA_KEY) {
-            Ok(Some(found)) if found == wanted => Ok(true),
-            Ok(Some(found)) => {
-                Err(foreign(&format!("is of another scene, with other {}", differences(&found, &wanted))))
-            }
-            // Only a PNG that reads to its end is a picture worth protecting.
-            Ok(None) if job.has_metadata && bytes.starts_with(b"\x89PNG") => Err(foreign("does not record its scene")),
-            _ => Ok(false),
+            Ok(Some(found)) => match scene.record(checksums)? {
+                wanted if wanted == found => Ok(Found::OfThisJob),
+                wanted => {
+                    let why = format!("is of another scene, with other {}", differences(&found, &wanted));
+                    Err(self.foreign(number, &why))
+                }
+            },
+            Ok(None) if !is_blank && !PNG_SIGNATURE.starts_with(&bytes) => Ok(Found::Unrecorded),
+            _ => Ok(Found::Damaged),
         }
+    }
+
+    fn foreign(&self, number: usize, why: &str) -> Error {
+        invalid!("{} {why}; use another folder, or --overwrite", self.frame(number).display())
     }
 }
 

@@ -1,11 +1,14 @@
 //! A scene at a series of times: frames in a folder, a video, or raw pixels.
 
+mod claim;
 mod folder;
 
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+
+use chrono::Datelike;
 
 pub(crate) use self::folder::Existing;
 use self::folder::FrameFolder;
@@ -14,14 +17,12 @@ use super::still::describe;
 use super::video::{Video, VideoFormat};
 use crate::Result;
 use crate::error::invalid;
-use crate::media::{AtomicFile, StillWriter};
-use crate::render::Renderer;
+use crate::media::{AtomicFile, Disk, StillWriter};
+use crate::render::{Renderer, Request};
 use crate::scene::{Checksums, Frame, Scene};
 use crate::world::Series;
 
 const MAX_FRAMES: usize = 1_000_000;
-/// How many frames, evenly spread, are asked for their files before the first is drawn.
-const INPUT_SAMPLES: usize = 200;
 
 /// What to draw.
 pub(crate) struct Timelapse {
@@ -57,7 +58,7 @@ enum Sink {
 }
 
 impl Timelapse {
-    /// Finds all that can be wrong before any drawing, and changes no file. `scene_file` counts as an input.
+    /// Finds all that can be wrong before any drawing, and changes no frame or video. `scene_file` counts as an input.
     pub fn plan(self, destination: Destination, scene_file: Option<&Path>) -> Result<Run> {
         let count = self.times.len();
         if count > MAX_FRAMES {
@@ -68,14 +69,15 @@ impl Timelapse {
         if self.numbers().is_empty() {
             return Err(invalid!("--only starts past the end: this time-lapse has {count} frames, counted from 0"));
         }
-        let mut inputs = self.inputs()?;
+        let mut inputs = self.checked_inputs()?;
+        inputs.extend(self.scene.marker_images());
         inputs.extend(scene_file.map(Path::to_owned));
         let mut finished = BTreeSet::new();
         let sink = match destination {
             Destination::Folder(path, existing) => {
                 let folder;
                 (folder, finished) = FrameFolder::survey(path, existing, &self)?;
-                folder.check_not_input(&inputs)?;
+                folder.check_stale(&inputs)?;
                 Sink::Folder(folder)
             }
             Destination::Video(path, format, fps) => {
@@ -96,14 +98,28 @@ impl Timelapse {
         self.times.get(number).map(|time| self.scene.starting_at(time))
     }
 
-    /// The user's files, having read them, so that a missing `{month}` map shows now and not halfway through.
-    fn inputs(&self) -> Result<Vec<PathBuf>> {
-        let numbers = self.numbers();
-        let sampled = numbers.clone().step_by(numbers.len().div_ceil(INPUT_SAMPLES)).chain([numbers.end - 1]);
-        let (mut seen, mut checksums) = (BTreeSet::new(), Checksums::default());
-        for scene in sampled.filter_map(|number| self.scene_of(number)) {
+    /// The same for every shard of a job: it stands for the first frame's scene and the step.
+    fn checksum(&self, checksums: &mut Checksums) -> Result<u32> {
+        let first = self.scene_of(0).map(|scene| scene.record(checksums)).transpose()?;
+        Ok(crc32fast::hash(format!("{}{:?}", first.unwrap_or_default(), self.times.get(1)).as_bytes()))
+    }
+
+    /// The user's files. Those that only later frames need are decoded, so that a missing or broken `{month}` map shows
+    /// now and not halfway through. The first frame checks its own.
+    fn checked_inputs(&self) -> Result<BTreeSet<PathBuf>> {
+        let mut days = BTreeSet::new();
+        let mut seen = BTreeSet::new();
+        let mut first_requests = None;
+        let times = self.numbers().filter_map(|number| self.times.get(number));
+        // Which files a frame needs depends only on its day of the year.
+        for time in times.filter(|time| days.insert((time.month(), time.day(), time.num_days_in_month()))) {
+            let scene = self.scene.starting_at(time);
             if seen.insert(scene.inputs()) {
-                scene.record(&mut checksums)?;
+                let requests = Request::all(&Frame::new(&scene)?);
+                let first = first_requests.get_or_insert_with(|| requests.clone());
+                for request in requests.iter().filter(|request| !first.contains(request)) {
+                    request.load(&Disk)?;
+                }
             }
         }
         Ok(seen.into_iter().flatten().collect())
@@ -143,11 +159,12 @@ impl Run {
         };
 
         match sink {
-            Sink::Folder(folder) => {
-                folder.clear()?;
+            Sink::Folder(mut folder) => {
                 let mut checksums = Checksums::default();
                 let mut writers = pending().map(|(number, scene)| {
                     let text = if job.has_metadata { describe(&gpu, &scene, &mut checksums)? } else { Vec::new() };
+                    // Only now that there is something to put in their place.
+                    folder.clear()?;
                     StillWriter::create(&folder.frame(number), size.width, size.height, &text)
                 });
                 let mut unfinished = None;
@@ -169,6 +186,34 @@ impl Run {
                 video.finish()
             }
             Sink::Pipe(mut pipe) => draw(&mut |band| pipe.write_all(&band.unpadded()).map_err(pipe.failure())),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use chrono::{DateTime, TimeDelta};
+
+    use super::*;
+
+    #[test]
+    fn a_run_that_its_callback_stops_leaves_whole_frames_and_no_video() {
+        let folder = tempfile::tempdir().unwrap();
+        let video = folder.path().join("a.mp4");
+        let start = DateTime::UNIX_EPOCH;
+        for (destination, files) in [
+            (Destination::Video(&video, VideoFormat::Mp4, 30.0), 0),
+            (Destination::Folder(folder.path(), Existing::Refuse), 1),
+        ] {
+            let job = Timelapse {
+                scene: Scene::from_toml("look = 'lambert'\nsize = '32x32'").unwrap().starting_at(start),
+                times: Series::by_count(start, start + TimeDelta::days(1), 1000).unwrap(),
+                only: None,
+                has_metadata: true,
+            };
+            let stopped = job.plan(destination, None).unwrap().draw(None, drop, || Err(invalid!("stopped")));
+            assert_eq!(stopped.unwrap_err().to_string(), "stopped");
+            assert_eq!(folder.path().read_dir().unwrap().count(), files);
         }
     }
 }
