@@ -25,6 +25,10 @@ save -compress JPEG -quality 95 colour-jpeg.tif
 save -colorspace YCbCr -compress JPEG -quality 95 colour-jpeg-ycbcr.tif
 save -compress LZW -interlace Plane -define tiff:tile-geometry=48x32 colour-planar-tiled.tif
 save -compress LZW -define tiff:rows-per-strip=7 TIFF64:colour-big.tif
+save +dither -colors 256 -type Palette -compress LZW colour-palette.tif
+save +dither -colors 256 -type Palette -compress Zip -define tiff:endian=msb -define tiff:tile-geometry=48x16 \
+    TIFF64:colour-palette-big-tiled.tif
+save -depth 16 -compress Zip -interlace Plane colour-planar-16-bit.tif
 save -define webp:lossless=true colour.webp
 save -quality 95 colour-lossy.webp
 grey -define png:color-type=0 grey.png

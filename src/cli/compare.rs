@@ -60,10 +60,9 @@ impl Args {
         let mut report = self.report.as_ref().map(|path| (Report::new(self.sides()), path));
         let mut failures = 0;
         for pair in &pairs {
-            let verdict = pair.judge()?;
+            let verdict = pair.judge(self.heat_map_path(pair).as_deref())?;
             let passed = verdict.passes(limits);
             failures += usize::from(!passed);
-            self.save_heat_map(pair, &verdict)?;
             if let Some((report, _)) = &mut report {
                 report.add(pair, &verdict, passed);
             }
@@ -76,6 +75,8 @@ impl Args {
             print(&format!("{} of {} frames pass\n", pairs.len() - failures, pairs.len()))?;
         }
         if let Some((report, path)) = report {
+            // Only now that the heat maps exist can a file system that ignores case show that two names are one.
+            self.check_outputs_differ(&pairs)?;
             report.save(path)?;
         }
         Ok(ExitCode::from(u8::from(failures > 0)))
@@ -93,9 +94,7 @@ impl Args {
             let frames = pairs.iter().flat_map(|pair| &pair.paths).map(PathBuf::as_path);
             AtomicFile::check_not_input(output, frames.chain(self.sides()))?;
         }
-        if self.diff.is_some() && self.diff == self.report {
-            return Err(invalid!("--diff and --report name the same file; give each its own"));
-        }
+        self.check_outputs_differ(pairs)?;
         self.report.as_deref().map_or(Ok(()), AtomicFile::check)?;
         match &self.diff {
             Some(folder) if self.a.is_dir() && StillFormat::by_extension(folder).is_some() => Err(invalid!(
@@ -108,26 +107,34 @@ impl Args {
         }
     }
 
-    fn save_heat_map(&self, pair: &Pair, verdict: &Verdict) -> Result<()> {
-        let (Some(diff), Verdict::Compared(compared)) = (&self.diff, verdict) else { return Ok(()) };
-        let path = match pair.name.as_ref().map(|name| diff.join(name)) {
+    fn check_outputs_differ(&self, pairs: &[Pair]) -> Result<()> {
+        let Some(report) = self.report.as_deref().map(destination) else { return Ok(()) };
+        let mut heat_maps = pairs.iter().filter_map(|pair| self.heat_map_path(pair)).chain(self.diff.clone());
+        if heat_maps.any(|path| destination(&path) == report) {
+            return Err(invalid!("--diff and --report name the same file; give each its own"));
+        }
+        Ok(())
+    }
+
+    fn heat_map_path(&self, pair: &Pair) -> Option<PathBuf> {
+        let diff = self.diff.as_ref()?;
+        Some(match pair.name.as_ref().map(|name| diff.join(name)) {
             None => diff.clone(),
             Some(path) if StillFormat::by_extension(&path) == Some(StillFormat::Png) => path,
             Some(path) => path.with_added_extension("png"),
-        };
-        compared.comparison.heat_map().save(&path)
+        })
     }
 
     /// A table for two files, and a line for each frame of two folders.
     fn text(&self, pair: &Pair, verdict: &Verdict, passed: bool) -> String {
         let result = if passed { "pass" } else { "FAIL" };
         let title = pair.title().replace(char::is_control, "\u{fffd}");
-        let Compared { comparison, settings, .. } = match verdict {
-            Verdict::Compared(compared) => &**compared,
+        let Compared { figures, settings } = match verdict {
+            Verdict::Compared(compared) => compared,
             Verdict::OnlyIn(side) => return format!("{result}  {title}  only in {}\n", self.sides()[*side].display()),
         };
         let settings = settings.iter().map(|(key, [a, b])| (*key, format!("{a} -> {b}")));
-        let facts = comparison.figures().into_iter().chain(settings);
+        let facts = figures.named().into_iter().chain(settings);
         match pair.name {
             None => {
                 facts.chain([("result", result.into())]).map(|(key, value)| format!("{key:<15} {value}\n")).collect()
@@ -144,14 +151,13 @@ impl Args {
     fn json(&self, pair: &Pair, verdict: &Verdict, passed: bool) -> String {
         let mut object = match verdict {
             Verdict::OnlyIn(side) => json!({ "only_in": (["a", "b"][*side]) }),
-            Verdict::Compared(compared) => {
-                let Compared { comparison, settings, .. } = &**compared;
+            Verdict::Compared(Compared { figures, settings }) => {
                 json!({
-                    "flip_mean": comparison.flip_mean,
-                    "flip_p99": comparison.flip_p99,
-                    "psnr": comparison.psnr,
-                    "max_abs": comparison.max_abs,
-                    "changed_pixels": comparison.changed_pixels,
+                    "flip_mean": figures.flip_mean,
+                    "flip_p99": figures.flip_p99,
+                    "psnr": figures.psnr,
+                    "max_abs": figures.max_abs,
+                    "changed_pixels": figures.changed_pixels,
                     "settings": settings.iter().map(|(key, values)| (*key, json!(values))).collect::<serde_json::Value>(),
                 })
             }
@@ -161,6 +167,19 @@ impl Args {
             object["name"] = pair.title().into();
         }
         format!("{object}\n")
+    }
+}
+
+/// The one spelling of where a file would be written, whether or not it or its folder is there yet.
+fn destination(path: &Path) -> PathBuf {
+    match (path.canonicalize(), path.parent(), path.file_name()) {
+        (Ok(found), ..) => found,
+        (Err(error), Some(folder), Some(name)) if error.kind() == ErrorKind::NotFound => {
+            let folder = destination(if folder == Path::new("") { Path::new(".") } else { folder });
+            let file = folder.join(name);
+            file.read_link().map_or(file, |target| destination(&folder.join(target)))
+        }
+        _ => path.to_owned(),
     }
 }
 

@@ -1,14 +1,14 @@
 //! One self-contained HTML page about a comparison, with the worst frames first.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
+use super::compare::Comparer;
 use super::verdict::{Compared, Pair, Verdict};
 use crate::Result;
-use crate::media::{AtomicFile, Image};
+use crate::media::{Alpha, AtomicFile, Rows};
 
 const TEMPLATE: &str = include_str!("report.html");
 /// So that the page opens quickly, frames stop getting pictures at this count or this many bytes.
@@ -25,10 +25,18 @@ pub(crate) struct Report {
 
 struct Row {
     pair: Pair,
+    verdict: Verdict,
     passed: bool,
+}
+
+impl Row {
     /// The mean FLIP error, infinite for a missing frame, or `None` if nothing differs.
-    badness: Option<f64>,
-    cells: String,
+    fn badness(&self) -> Option<f64> {
+        match &self.verdict {
+            Verdict::OnlyIn(_) => Some(f64::INFINITY),
+            Verdict::Compared(Compared { figures, .. }) => (figures.changed_pixels > 0).then_some(figures.flip_mean),
+        }
+    }
 }
 
 impl Report {
@@ -37,35 +45,32 @@ impl Report {
     }
 
     pub fn add(&mut self, pair: &Pair, verdict: &Verdict, passed: bool) {
-        let (badness, cells) = match verdict {
-            Verdict::OnlyIn(side) => (Some(f64::INFINITY), format!("<td colspan=5>only in {}", self.sides[*side])),
-            Verdict::Compared(compared) => {
-                let comparison = &compared.comparison;
-                let cells = comparison.figures().map(|(_, value)| format!("<td>{value}")).concat();
-                ((comparison.changed_pixels > 0).then_some(comparison.flip_mean), cells)
-            }
-        };
-        self.rows.push(Row { pair: pair.clone(), passed, badness, cells });
+        self.rows.push(Row { pair: pair.clone(), verdict: verdict.clone(), passed });
     }
 
     pub fn save(mut self, path: &Path) -> Result<()> {
         self.rows.sort_by(|a, b| {
-            (a.passed, b.badness).partial_cmp(&(b.passed, a.badness)).unwrap_or(std::cmp::Ordering::Equal)
+            (a.passed, b.badness()).partial_cmp(&(b.passed, a.badness())).unwrap_or(std::cmp::Ordering::Equal)
         });
         let (mut cards, mut shown, mut table) = (String::new(), 0, String::new());
         for row in &self.rows {
             let mut name = escape(&row.pair.title());
-            let is_worth_seeing = row.badness.map_or(self.rows.len() == 1, f64::is_finite);
-            if is_worth_seeing
+            if let Verdict::Compared(compared) = &row.verdict
+                && (row.badness().is_some() || self.rows.len() == 1)
                 && shown < MAX_CARDS
                 && cards.len() < MAX_BYTES
-                && let Verdict::Compared(compared) = row.pair.judge()?
             {
                 shown += 1;
-                cards += &card(shown, &name, row.passed, &compared)?;
+                cards += &card(shown, &name, row, compared)?;
                 name = format!("<a href=#frame-{shown}>{name}</a>");
             }
-            table += &format!("<tr><th>{name}<td>{}{}\n", badge(row.passed), row.cells);
+            let cells = match &row.verdict {
+                Verdict::OnlyIn(side) => format!("<td colspan=5>only in {}", self.sides[*side]),
+                Verdict::Compared(compared) => {
+                    compared.figures.named().map(|(_, value)| format!("<td>{value}")).concat()
+                }
+            };
+            table += &format!("<tr><th>{name}<td>{}{cells}\n", badge(row.passed));
         }
 
         let (count, failed) = (self.rows.len(), self.rows.iter().filter(|row| !row.passed).count());
@@ -86,11 +91,12 @@ impl Report {
     }
 }
 
-fn card(number: usize, name: &str, passed: bool, compared: &Compared) -> Result<String> {
-    let Compared { pictures: [a, b], comparison, settings } = compared;
-    let (badge, width, height) = (badge(passed), a.width, a.height);
-    let (a, b, heat) = (embed(a)?, embed(b)?, embed(&comparison.heat_map())?);
-    let figures = comparison.figures().map(|(key, value)| format!("<div><dt>{key}<dd>{value}</div>")).concat();
+fn card(number: usize, name: &str, row: &Row, Compared { figures, settings }: &Compared) -> Result<String> {
+    let [a, b] = row.pair.open()?;
+    let (badge, (width, height)) = (badge(row.passed), a.size());
+    let (a, b) = rayon::join(|| embed(a), || embed(b));
+    let (a, b, heat) = (a?, b?, embed(Comparer::new(row.pair.open()?)?.heat_map())?);
+    let figures = figures.named().map(|(key, value)| format!("<div><dt>{key}<dd>{value}</div>")).concat();
     let cell = |value: &toml::Value| escape(&value.as_str().map_or_else(|| value.to_string(), str::to_owned));
     let rows: String =
         settings.iter().map(|(key, [a, b])| format!("<tr><th>{key}<td>{}<td>{}", cell(a), cell(b))).collect();
@@ -110,12 +116,13 @@ fn badge(passed: bool) -> &'static str {
 }
 
 /// A picture as a lossless `data:` address.
-fn embed(picture: &Image) -> Result<String> {
-    let mut picture = picture.rgb();
+fn embed(picture: Rows) -> Result<String> {
+    let (mut picture, alpha) =
+        if picture.channels == 4 { (picture.premultiplied(), Alpha::Kept) } else { (picture, Alpha::Ignored) };
     while picture.width.max(picture.height) > MAX_SIDE {
-        picture = Cow::Owned(picture.halved());
+        picture = picture.halved();
     }
-    Ok(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(picture.to_png()?)))
+    Ok(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(picture.into_png(alpha)?)))
 }
 
 /// Text for between tags. None of the user's goes into an attribute.

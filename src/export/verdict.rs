@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Comparison, compare};
+use super::compare::{Comparer, Figures};
 use crate::error::invalid;
-use crate::media::{self, Image};
+use crate::media::{Disk, Picture, Rows, Source, read_png_text};
 use crate::scene::{METADATA_KEY, Scene};
 use crate::{Error, Result};
 
@@ -30,15 +30,16 @@ pub(crate) struct Limits {
 }
 
 /// What comparing a [`Pair`] found.
+#[derive(Clone)]
 pub(crate) enum Verdict {
     /// Only the folder with this index has the frame.
     OnlyIn(usize),
-    Compared(Box<Compared>),
+    Compared(Compared),
 }
 
+#[derive(Clone)]
 pub(crate) struct Compared {
-    pub pictures: [Image; 2],
-    pub comparison: Comparison,
+    pub figures: Figures,
     /// The scene keys that differ, if both files carry a scene.
     pub settings: Vec<(&'static str, [toml::Value; 2])>,
 }
@@ -89,32 +90,42 @@ impl Pair {
         self.name.as_ref().map_or_else(|| format!("{a} and {b}"), |name| name.display().to_string())
     }
 
-    pub fn judge(&self) -> Result<Verdict> {
+    /// Compares the files, and saves their heat map if it is given a place.
+    pub fn judge(&self, heat_map: Option<&Path>) -> Result<Verdict> {
         if let Some(missing) = self.paths.iter().position(|path| self.name.is_some() && !path.exists()) {
             return Ok(Verdict::OnlyIn(1 - missing));
         }
-        let [a, b] = &self.paths;
-        let (first, second) = rayon::join(|| read(a), || read(b));
-        let ((first, first_scene), (second, second_scene)) = (first?, second?);
-        let comparison =
-            compare(&first, &second).map_err(|cause| invalid!("{} and {}: {cause}", a.display(), b.display()))?;
-        let settings = first_scene.zip(second_scene).map_or_else(Vec::new, |(a, b)| a.differences(&b));
-        Ok(Verdict::Compared(Box::new(Compared { pictures: [first, second], comparison, settings })))
+        let mut comparer = Comparer::new(self.open()?)?;
+        heat_map.map_or(Ok(()), |path| comparer.heat_map().save(path))?;
+        let figures = comparer.finish()?;
+        let scenes = scene_of(&self.paths[0]).and_then(|a| Some((a, scene_of(&self.paths[1])?)));
+        Ok(Verdict::Compared(Compared { figures, settings: scenes.map_or_else(Vec::new, |(a, b)| a.differences(&b)) }))
+    }
+
+    /// The two pictures, if they have one size and fit in memory together.
+    pub fn open(&self) -> Result<[Rows<'static>; 2]> {
+        let [a, b] = self.paths.each_ref().map(|path| {
+            let name = path.display().to_string();
+            Picture::open(Disk.open(path).map_err(Error::io(format!("read {name}")))?, &name)
+        });
+        let (a, b) = (a?, b?);
+        let [first, second] = self.paths.each_ref().map(|path| path.display());
+        Comparer::check_sizes([a.size(), b.size()]).map_err(|cause| invalid!("{first} and {second}: {cause}"))?;
+        let (larger, smaller) = if a.memory() >= b.memory() { (&a, &b) } else { (&b, &a) };
+        larger.require_memory(smaller.memory())?;
+        Ok([a.into_rows()?, b.into_rows()?])
     }
 }
 
-/// A picture and its scene. Pixels can be compared even if the scene is of a newer format.
-fn read(path: &Path) -> Result<(Image, Option<Scene>)> {
-    let name = path.display().to_string();
-    let bytes = fs::read(path).map_err(Error::io(format!("read {name}")))?;
-    let text = media::png_text(&bytes, METADATA_KEY).unwrap_or_default();
-    Ok((media::decode(&bytes, &name)?, text.and_then(|text| Scene::from_toml(&text).ok())))
+/// Pixels can be compared even if the scene is of a newer format.
+fn scene_of(path: &Path) -> Option<Scene> {
+    Scene::from_toml(&read_png_text(Disk.open(path).ok()?, METADATA_KEY).ok()??).ok()
 }
 
 impl Verdict {
     pub fn passes(&self, limits: Limits) -> bool {
         let Self::Compared(compared) = self else { return false };
-        let Comparison { flip_mean, max_abs, .. } = compared.comparison;
+        let Figures { flip_mean, max_abs, .. } = compared.figures;
         match limits {
             Limits { flip_mean: None, max_abs: None } => max_abs == 0,
             _ => {
@@ -125,9 +136,9 @@ impl Verdict {
     }
 }
 
-impl Comparison {
+impl Figures {
     /// The figures by name, rounded for reading.
-    pub(crate) fn figures(&self) -> [(&'static str, String); 5] {
+    pub(crate) fn named(&self) -> [(&'static str, String); 5] {
         [
             ("flip_mean", format!("{:.6}", self.flip_mean)),
             ("flip_p99", format!("{:.4}", self.flip_p99)),

@@ -1,16 +1,9 @@
 //! Equirectangular maps, loaded at the width that a frame needs and with their mip levels.
 
-use super::{
-    Image, Source,
-    decode::{decode_texture, is_image},
-    dimensions,
-};
+use super::{Image, Picture, Rows, Source, decode_map, halve::Contents};
 use crate::{Error, Result, error::invalid};
 use rayon::prelude::*;
-use std::{
-    io::Read,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 /// Nothing wider is kept, which holds the largest map allowed to under 750 MB.
 const MAX_WIDTH: u32 = 16_384;
@@ -71,20 +64,24 @@ impl Mipmap {
                 let files = kind.built_in();
                 let (served, bytes) =
                     files.iter().find(|(served, _)| *served >= width).unwrap_or(&files[files.len() - 1]);
-                decode_texture(bytes, "a built-in map", halvings(*served, width))?
+                decode_map(bytes, "a built-in map", halvings(*served, width))?
             }
             MapSource::Files { first, second, cloud_threshold } => {
                 let mut image = read(files, first, width)?;
                 if let Some((path, weight)) = second {
-                    image = blend(image, &read(files, path, width)?, *weight).ok_or_else(|| {
-                        invalid!("{} and {} differ in size, so they cannot be blended", first.display(), path.display())
-                    })?;
+                    let other = read(files, path, width)?;
+                    if (image.width, image.height) != (other.width, other.height) {
+                        let [first, second] = [first, path].map(|path| path.display());
+                        return Err(invalid!("{first} and {second} differ in size, so they cannot be blended"));
+                    }
+                    image = blend(image, other, *weight)?;
                 }
                 if kind == MapKind::Clouds { cloud_cover(&image, *cloud_threshold) } else { image }
             }
         };
-        let top = if top.channels == 4 || (top.channels == 1 && kind != MapKind::Day) { top } else { rgba(top) };
-        Ok(Self(top.with_mip_levels(matches!(kind, MapKind::Terrain | MapKind::Clouds))))
+        let top = if kind == MapKind::Day { rgba(top)? } else { top };
+        let is_data = matches!(kind, MapKind::Terrain | MapKind::Clouds);
+        Ok(Self(top.with_mip_levels(if is_data { Contents::Data } else { Contents::Colours })))
     }
 }
 
@@ -94,31 +91,20 @@ fn halvings(full: u32, wanted: u32) -> u32 {
 
 fn read(files: &dyn Source, path: &Path, width: u32) -> Result<Image> {
     let name = path.display().to_string();
-    let failed = || Error::io(format!("read the map {name}"));
-    let mut file = files.open(path).map_err(failed())?;
-    // The start is enough to turn down something that is no image, such as an endless device.
-    let mut bytes = Vec::new();
-    file.by_ref().take(64).read_to_end(&mut bytes).map_err(failed())?;
-    if is_image(&bytes) {
-        file.read_to_end(&mut bytes).map_err(failed())?;
-    }
-    let (full_width, _) = dimensions(&bytes, &name)?;
-    decode_texture(&bytes, &name, halvings(full_width, width))
+    let file = files.open(path).map_err(Error::io(format!("read the map {name}")))?;
+    let map = Picture::open_map(file, &name)?;
+    let (full_width, _) = map.size();
+    map.into_map(halvings(full_width, width))
 }
 
-fn blend(first: Image, second: &Image, weight: u8) -> Option<Image> {
-    if (first.width, first.height) != (second.width, second.height) {
-        return None;
-    }
-    let (mut first, second) = match first.channels == second.channels {
-        true => (first, std::borrow::Cow::Borrowed(second)),
-        false => (first.rgb().into_owned(), second.rgb()),
-    };
+fn blend(first: Image, second: Image, weight: u8) -> Result<Image> {
+    let (mut first, second) =
+        if first.channels == second.channels { (first, second) } else { (rgba(first)?, rgba(second)?) };
     let weight = u16::from(weight);
     for (a, b) in first.data.iter_mut().zip(&second.data) {
         *a = ((u16::from(*a) * (255 - weight) + u16::from(*b) * weight + 127) / 255) as u8;
     }
-    Some(first)
+    Ok(first)
 }
 
 /// Cover rises from none at the threshold to full at white.
@@ -131,8 +117,6 @@ fn cloud_cover(image: &Image, threshold: u8) -> Image {
     Image { channels: 1, data, ..*image }
 }
 
-fn rgba(image: Image) -> Image {
-    let image = image.rgb();
-    let data: Vec<[u8; 4]> = image.data.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]).collect();
-    Image { channels: 4, data: data.into_flattened(), ..*image }
+fn rgba(image: Image) -> Result<Image> {
+    if image.channels == 4 { Ok(image) } else { Rows::of(&image).rgba().into_image() }
 }

@@ -7,13 +7,17 @@ mod halve;
 mod image;
 mod map;
 mod markers;
+mod rows;
 mod source;
 
 pub use self::image::Image;
+pub(crate) use self::image::unpremultiply;
 pub use atomic_file::AtomicFile;
 pub(crate) use atomic_file::create_folder;
+pub(crate) use decode::{Picture, read_png_text};
 pub use decode::{decode, decode_map, dimensions, png_text};
-pub use encode::{StillFormat, StillWriter};
+pub use encode::{Alpha, StillFormat, StillWriter};
 pub(crate) use map::{MapKind, MapSource, Mipmap};
 pub use markers::{Annotations, Marker, Position, Route, Style, Symbol};
+pub(crate) use rows::Rows;
 pub use source::{Disk, Memory, Source, Stream};

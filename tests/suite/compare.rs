@@ -125,12 +125,65 @@ fn what_cannot_be_compared_is_an_error() {
         ("small.png small.png --diff ./small.png", "also an input"),
         ("a a --diff a", "also an input"),
         ("a a --report a/1.png", "also an input"),
+        ("small.png small.png --diff h.png --report ./h.png", "the same file"),
+        ("small.png small.png --diff a/../h.png --report h.png", "the same file"),
+        ("a a --diff heat --report ./heat/", "the same file"),
+        ("a a --diff empty --report empty/1.png", "the same file"),
         ("a a --max-flip nan", "0 to 1"),
         ("a a --max-flip -1", "0 to 1"),
         ("a a --max-abs 256", "255"),
     ] {
         folder.refuses(&format!("compare {arguments}"), cause);
     }
+    assert_eq!(names_in(&folder.path("")), ["a", "cut.png", "empty", "small.png"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_report_cannot_reach_the_heat_map_through_a_link() {
+    let folder = Folder::new();
+    save(&folder, "a.png", &flat([9; 3]));
+    std::os::unix::fs::symlink("h.png", folder.path("link.html")).unwrap();
+    std::os::unix::fs::symlink(".", folder.path("here")).unwrap();
+    for report in ["link.html", "here/h.png"] {
+        folder.refuses(&format!("compare a.png a.png --diff h.png --report {report}"), "the same file");
+    }
+}
+
+#[test]
+fn alpha_counts_and_the_colours_that_it_hides_do_not() {
+    let folder = Folder::new();
+    folder.write("clear.png", include_bytes!("../data/cases/clear.png"));
+    folder.write("square.png", include_bytes!("../data/cases/black-square-on-clear.png"));
+    let (status, frames) = verdicts(&folder, "clear.png square.png --report report.html");
+    assert_eq!((status, &frames[0]["changed_pixels"], &frames[0]["max_abs"]), (1, &json!(256), &json!(255)));
+    assert_eq!(verdicts(&folder, "clear.png square.png --max-flip 0.1").0, 1);
+
+    let pixel = |rgba: [u8; 4]| picture(40, 30, 4, |_, _, c| rgba[c]);
+    assert_eq!(compare(&pixel([200, 9, 9, 0]), &pixel([0; 4])).unwrap().changed_pixels, 0);
+    // Over white, black that hides a fifth is 204.
+    let veiled = compare(&pixel([0, 0, 0, 51]), &flat([0; 3])).unwrap();
+    assert_eq!((veiled.max_abs, veiled.flip_mean), (204, compare(&flat([204; 3]), &flat([0; 3])).unwrap().flip_mean));
+}
+
+#[test]
+fn a_difference_across_two_bands_measures_as_it_does_within_one() {
+    // At this width a band is one row of tiles, 236 pixels high.
+    let spot_at = |top: u32| {
+        let mut wide = Image { width: 9000, height: 300, channels: 3, data: vec![90; 27_000 * 300] };
+        (top..top + 12).for_each(|y| wide.data[y as usize * 27_000 + 300..][..36].fill(200));
+        wide
+    };
+    let [inside, across, below] = [100, 230, 270].map(spot_at);
+    let (within_one, across_two) = (compare(&inside, &below).unwrap(), compare(&across, &inside).unwrap());
+    assert!((within_one.flip_mean / across_two.flip_mean - 1.0).abs() < 1e-5);
+    assert_eq!((across_two.changed_pixels, across_two.psnr), (288, within_one.psnr));
+
+    let folder = Folder::new();
+    save(&folder, "a.png", &across);
+    save(&folder, "b.png", &inside);
+    assert_eq!(verdicts(&folder, "a.png b.png --diff heat.png").1[0]["changed_pixels"], 288);
+    assert_eq!(folder.image("heat.png"), across_two.heat_map());
 }
 
 /// What Chromium shows of `page.html`, and its document after scripts have run.

@@ -1,10 +1,13 @@
 //! Image files as people really save them, reduction, and writing.
 
+mod memory;
+mod tags;
+
 use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use daylit::media::{AtomicFile, Image, StillFormat, StillWriter, decode, decode_map, dimensions, png_text};
+use daylit::media::{Alpha, AtomicFile, Image, StillFormat, StillWriter, decode, decode_map, dimensions, png_text};
 use half::f16;
 
 /// The files that `scripts/image-fixtures.sh` writes.
@@ -20,6 +23,15 @@ pub fn picture(width: u32, height: u32, channels: usize, value: impl Fn(u32, u32
     let value = &value;
     let data = (0..width * height).flat_map(|i| (0..channels).map(move |c| value(i % width, i / width, c))).collect();
     Image { width, height, channels, data }
+}
+
+/// A map in grey or RGB, having checked that it is opaque.
+fn without_padding(map: Image) -> Image {
+    if map.channels == 1 {
+        return map;
+    }
+    assert!(map.data.chunks(4).all(|pixel| pixel[3] == 255));
+    Image { channels: 3, data: map.data.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect(), ..map }
 }
 
 fn noise(x: u32, y: u32, c: usize) -> u8 {
@@ -48,7 +60,8 @@ fn every_way_of_saving_gives_the_same_map_at_every_size() {
         for halvings in 0..3 {
             let (map, step) = (decode_map(&bytes, &name, halvings).unwrap(), 1 << halvings);
             assert_eq!((map.width, map.height), (64 / step, 40 / step), "{name}");
-            assert_eq!(map.channels, if name.starts_with("grey") { 1 } else { 3 }, "{name}");
+            assert_eq!(map.channels, if name.starts_with("grey") { 1 } else { 4 }, "{name}");
+            let map = without_padding(map);
             let centre = |index: u32| (index as f32 + 0.5) * step as f32 - 0.5;
             let expected = picture(map.width, map.height, map.channels, |x, y, c| {
                 ([4.0 * centre(x), 6.0 * centre(y), 100.0][c] * opacity).round() as u8
@@ -73,6 +86,25 @@ fn a_truncated_file_of_any_kind_is_an_error() {
                 assert!(error.to_string().starts_with(&name), "{error}");
             }
         }
+    }
+}
+
+#[test]
+fn a_file_read_in_bands_equals_one_read_whole_and_a_cut_is_still_an_error() {
+    let folder = crate::support::Folder::new();
+    for (name, bytes) in fixtures().into_iter().filter(|(name, _)| !name.contains("alpha")) {
+        folder.write(&format!("a/{name}"), &bytes);
+        folder.write(&format!("b/{name}"), decode(&bytes, &name).unwrap().to_png().unwrap());
+    }
+    folder.ok("compare a b");
+
+    // Several bands, with sides that the codec cannot halve by itself.
+    let path = folder.path("odd.jpg");
+    picture(1333, 701, 3, |x, y, c| noise(x / 9, y / 9, c)).save(&path).unwrap();
+    let bytes = fs::read(&path).unwrap();
+    assert_eq!(without_padding(decode_map(&bytes, "", 1).unwrap()), decode(&bytes, "").unwrap().halved());
+    for length in [bytes.len() / 2, bytes.len() - 9] {
+        assert!(decode_map(&bytes[..length], "", 1).unwrap_err().to_string().contains("truncated"));
     }
 }
 
@@ -120,10 +152,10 @@ fn halving_weighs_each_pixel_by_the_area_covered() {
 #[test]
 fn a_png_reduced_in_bands_equals_one_reduced_whole() {
     let path = tempfile::Builder::new().suffix(".png").tempfile().unwrap().into_temp_path();
-    for height in [300, 301] {
-        let whole = picture(33, height, 3, noise);
+    for height in [700, 701] {
+        let whole = picture(1333, height, 3, noise);
         whole.save(&path).unwrap();
-        assert_eq!(decode_map(&fs::read(&path).unwrap(), "", 1).unwrap(), whole.halved());
+        assert_eq!(without_padding(decode_map(&fs::read(&path).unwrap(), "", 1).unwrap()), whole.halved());
     }
 }
 
@@ -187,6 +219,31 @@ fn png_strips_join_whichever_bit_they_end_on() {
         write_padded(&path, width, 140, &picture(width, 140, 4, grain).data, &[]);
         assert_eq!(decode(&fs::read(&path).unwrap(), "").unwrap(), picture(width, 140, 3, grain));
     }
+}
+
+#[test]
+fn a_png_keeps_alpha_and_over_black_is_the_rows_again() {
+    let path = tempfile::Builder::new().suffix(".png").tempfile().unwrap().into_temp_path();
+    // Every colour with every alpha, among them glows that are brighter than their alpha.
+    let rows = picture(256, 256, 4, |x, y, c| [x, x / 2, 0, y][c] as u8);
+    let mut writer = StillWriter::with_alpha(&path, 256, 256, &[], Alpha::Kept).unwrap();
+    rows.data.chunks(1024 * 64).for_each(|band| writer.write_rows(band, 1024, 64).unwrap());
+    writer.finish().unwrap();
+    let read = decode(&fs::read(&path).unwrap(), "").unwrap();
+    assert_eq!(read.channels, 4);
+    for (straight, given) in read.data.chunks(4).zip(rows.data.chunks(4)) {
+        assert_eq!(straight[3], given[3].max(given[0]));
+        let over_black = |c: usize| f64::from(straight[c]) * f64::from(straight[3]) / 255.0;
+        assert!((0..3).all(|c| (over_black(c) - f64::from(given[c])).abs() <= 0.5), "{given:?} as {straight:?}");
+    }
+}
+
+#[test]
+fn a_jpeg_refuses_alpha() {
+    let folder = tempfile::tempdir().unwrap();
+    let error = StillWriter::with_alpha(&folder.path().join("a.jpg"), 2, 2, &[], Alpha::Kept).err().unwrap();
+    assert!(error.to_string().contains("a JPEG cannot be transparent"), "{error}");
+    assert!(names_in(folder.path()).is_empty());
 }
 
 #[test]

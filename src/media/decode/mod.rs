@@ -1,22 +1,170 @@
-//! Reading JPEG, PNG, TIFF and WebP, told apart by their contents. `name` is only for messages.
+//! Reading JPEG, PNG, TIFF and WebP, told apart by their contents, as a viewer shows them: upright and in sRGB.
+//!
+//! `name` is only for messages.
 
+mod codec;
+mod colour;
+mod extent;
 mod jpeg;
+mod orientation;
 mod png;
-mod rows;
 mod tiff;
 mod webp;
 
-use self::rows::Rows;
-use super::Image;
-use crate::Result;
+use std::io::{Cursor, Read};
+
+use self::codec::{Codec, Decoded, Fault, Input, Tags};
+use self::orientation::Orientation;
+use super::{Image, Rows};
 use crate::error::invalid;
+use crate::{Error, Result};
 
 const MAX_PICTURE: (u32, u32) = (32_768, 32_768);
 const MAX_MAP: (u32, u32) = (32_768, 16_384);
-const OUT_OF_MEMORY: &str = "too large for the free memory";
+const MEGABYTE: u64 = 1_000_000;
+/// A large picture must leave this much memory for other threads and the driver, which cannot survive running out.
+const SPARE_MEMORY: u64 = 256 * MEGABYTE;
 
-/// What a codec said was wrong.
-type Decoded<T> = Result<T, Box<dyn std::error::Error>>;
+/// The width and height, from the header alone.
+pub fn dimensions(bytes: &[u8], name: &str) -> Result<(u32, u32)> {
+    Ok(Picture::within((u32::MAX, u32::MAX), Box::new(Cursor::new(bytes)), name)?.size())
+}
+
+/// A whole picture, with its alpha if it has any.
+pub fn decode(bytes: &[u8], name: &str) -> Result<Image> {
+    let picture = Picture::open(Box::new(Cursor::new(bytes)), name)?;
+    let layout = picture.codec.layout();
+    picture.require_memory(layout.pixels() * layout.samples as u64)?;
+    picture.into_rows()?.into_image()
+}
+
+/// A map over black, in grey or opaque RGBA, with each side divided by 2^`halvings` and rounded up.
+pub fn decode_map(bytes: &[u8], name: &str, halvings: u32) -> Result<Image> {
+    Picture::open_map(Box::new(Cursor::new(bytes)), name)?.into_map(halvings)
+}
+
+/// The text that a PNG holds under `key`. A file of another kind holds none.
+pub fn png_text(bytes: &[u8], key: &str) -> Result<Option<String>> {
+    read_png_text(Box::new(Cursor::new(bytes)), key)
+}
+
+/// As [`png_text`], without holding the file.
+pub(crate) fn read_png_text(mut input: Input, key: &str) -> Result<Option<String>> {
+    match Format::of(&start(&mut input, "the file")?) {
+        Some(Format::Png) => png::text(input, key).map_err(|fault| fault.explain("the file", Format::Png.name())),
+        _ => Ok(None),
+    }
+}
+
+/// A file whose header has been read.
+pub(crate) struct Picture<'a> {
+    name: String,
+    format: Format,
+    codec: Box<dyn Codec + 'a>,
+    tags: Tags,
+}
+
+impl<'a> Picture<'a> {
+    pub fn open(input: Input<'a>, name: &str) -> Result<Self> {
+        Self::within(MAX_PICTURE, input, name)
+    }
+
+    pub fn open_map(input: Input<'a>, name: &str) -> Result<Self> {
+        Self::within(MAX_MAP, input, name)
+    }
+
+    fn within(limit: (u32, u32), mut input: Input<'a>, name: &str) -> Result<Self> {
+        let start = start(&mut input, name)?;
+        let format = Format::of(&start).ok_or_else(|| match start[..] {
+            [] => invalid!("{name} is empty, not an image; download or save it again"),
+            _ => invalid!("{name} is not a JPEG, PNG, TIFF or WebP image; convert it to one of those"),
+        })?;
+        let open = || -> Decoded<Self> {
+            let (codec, tags) = match format {
+                Format::Jpeg => jpeg::open(input),
+                Format::Png => png::open(input, limit),
+                Format::Tiff => tiff::open(input),
+                Format::WebP => webp::open(input),
+            }?;
+            let picture = Self { name: name.into(), format, codec, tags };
+            Fault::check_size(picture.size(), limit)?;
+            Ok(picture)
+        };
+        open().map_err(|fault| fault.explain(name, format.name()))
+    }
+
+    /// The width and height when upright.
+    pub fn size(&self) -> (u32, u32) {
+        self.tags.orientation.size(self.codec.layout().size)
+    }
+
+    /// The bytes that are held while the rows are read: next to none, unless the picture cannot be read in order.
+    pub fn memory(&self) -> u64 {
+        let layout = self.codec.layout();
+        let is_turned = self.tags.orientation != Orientation::UPRIGHT;
+        self.codec.memory() + u64::from(is_turned) * layout.pixels() * layout.samples as u64
+    }
+
+    /// Refuses a picture that cannot be read with `besides` more bytes in use.
+    pub fn require_memory(&self, besides: u64) -> Result<()> {
+        let needed = self.memory() + besides;
+        let with_spare = needed + needed.min(SPARE_MEMORY);
+        // Memory that is never touched costs no time.
+        let mut trial = Vec::<u8>::new();
+        let fits = usize::try_from(with_spare).is_ok_and(|bytes| trial.try_reserve_exact(bytes).is_ok());
+        std::hint::black_box(trial);
+        if fits {
+            return Ok(());
+        }
+        let (name, megabytes) = (&self.name, with_spare.div_ceil(MEGABYTE));
+        let remedy = match self.codec.held_whole_as().filter(|_| self.codec.memory() >= besides) {
+            Some(kind) => format!("{kind} is held whole, so save it as a plain JPEG or PNG, or scale it down"),
+            None => "scale it down".into(),
+        };
+        Err(invalid!("{name} needs {megabytes} MB of memory, which is more than is free; {remedy}"))
+    }
+
+    /// The rows in grey, RGB or RGBA.
+    pub fn into_rows(self) -> Result<Rows<'a>> {
+        let orientation = self.tags.orientation;
+        let rows = orientation.turn(self.stored_rows())?;
+        Ok(if rows.channels == 2 { rows.rgba() } else { rows })
+    }
+
+    /// As [`decode_map`].
+    pub fn into_map(mut self, halvings: u32) -> Result<Image> {
+        let (halvings, full) = (halvings.min(u32::BITS), self.codec.layout());
+        let (orientation, shift) = match &self.tags.extent {
+            Some(extent) => extent.place(full.size).map_err(|cause| invalid!("{} {cause}", self.name))?,
+            None => (self.tags.orientation, 0),
+        };
+        let reduced_by_codec = self.codec.prepare_map(halvings);
+        // A map is turned once it is small. Each copy has four bytes a texel, and a third more for mip levels.
+        self.tags.orientation = Orientation::UPRIGHT;
+        let copies = if orientation == Orientation::UPRIGHT { 1 } else { 2 };
+        self.require_memory(copies * (full.pixels() >> halvings >> halvings) * 16 / 3)?;
+
+        let mut rows = extent::shifted(self.stored_rows(), shift);
+        if full.has_alpha {
+            rows = rows.over_black();
+        }
+        for _ in reduced_by_codec..halvings {
+            rows = rows.halved();
+        }
+        let rows = orientation.turn(rows)?;
+        if rows.channels == 1 { rows } else { rows.rgba() }.into_image()
+    }
+
+    /// The rows in sRGB, in the file's own order.
+    fn stored_rows(self) -> Rows<'a> {
+        let Self { name, format, mut codec, tags } = self;
+        let layout = codec.layout();
+        let rows = Rows::new(layout.size, layout.samples * layout.sample_bytes, move |wanted, rows| {
+            codec.append(wanted, rows).map_err(|fault| fault.explain(&name, format.name()))
+        });
+        colour::to_srgb(rows, layout, tags.profile.as_ref())
+    }
+}
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -27,8 +175,8 @@ enum Format {
 }
 
 impl Format {
-    fn of(bytes: &[u8]) -> Option<Self> {
-        match bytes {
+    fn of(start: &[u8]) -> Option<Self> {
+        match start {
             [0xff, 0xd8, 0xff, ..] => Some(Self::Jpeg),
             [0x89, b'P', b'N', b'G', ..] => Some(Self::Png),
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(Self::Tiff),
@@ -45,112 +193,11 @@ impl Format {
             Self::WebP => "WebP",
         }
     }
-
-    /// The picture as rows, or `None` for JPEG, whose codec makes and reduces whole pictures itself.
-    fn rows(self, bytes: &[u8]) -> Decoded<Option<Box<dyn Rows + '_>>> {
-        Ok(match self {
-            Self::Jpeg => None,
-            Self::Png => Some(Box::new(png::open(bytes)?)),
-            Self::Tiff => Some(Box::new(tiff::open(bytes)?)),
-            Self::WebP => Some(Box::new(webp::open(bytes)?)),
-        })
-    }
 }
 
-/// Whether a file that starts with these bytes is in one of the formats.
-pub(super) fn is_image(start: &[u8]) -> bool {
-    Format::of(start).is_some()
-}
-
-/// The width and height, from the header alone.
-pub fn dimensions(bytes: &[u8], name: &str) -> Result<(u32, u32)> {
-    read(bytes, name, |format| match format {
-        Format::Jpeg => jpeg::dimensions(bytes),
-        Format::Png => png::dimensions(bytes),
-        Format::Tiff => tiff::dimensions(bytes),
-        Format::WebP => Ok(webp::open(bytes)?.size()),
-    })
-}
-
-/// A whole picture, with its alpha if it has any.
-pub fn decode(bytes: &[u8], name: &str) -> Result<Image> {
-    dimensions_within(bytes, name, MAX_PICTURE)?;
-    read(bytes, name, |format| match format.rows(bytes)? {
-        Some(mut source) => rows::whole(&mut *source),
-        None => jpeg::decode(bytes, 0, false),
-    })
-}
-
-/// A grey or RGB picture over black, with each side divided by 2^`halvings` and rounded up, covering the same area.
-pub fn decode_map(bytes: &[u8], name: &str, halvings: u32) -> Result<Image> {
-    reduced(bytes, name, halvings, false)
-}
-
-/// As [`decode_map`], but in opaque RGBA where the codec can write that at once, which saves a texture a copy.
-pub(super) fn decode_texture(bytes: &[u8], name: &str, halvings: u32) -> Result<Image> {
-    reduced(bytes, name, halvings, true)
-}
-
-fn reduced(bytes: &[u8], name: &str, halvings: u32, padded: bool) -> Result<Image> {
-    let (width, height) = dimensions_within(bytes, name, MAX_MAP)?;
-    let (mut map, done) = read(bytes, name, |format| match format.rows(bytes)? {
-        Some(mut source) if halvings > 0 => Ok((rows::opaque_halved(&mut *source)?, 1)),
-        Some(mut source) => Ok((rows::opaque(&mut *source)?, 0)),
-        None => {
-            // The codec rounds up by adding to the picture, so it takes only the halvings that divide exactly.
-            let exact = halvings.min((width | height).trailing_zeros()).min(jpeg::MAX_HALVINGS);
-            Ok((jpeg::decode(bytes, exact, padded)?, exact))
-        }
-    })?;
-    for _ in done..halvings.min(u32::BITS) {
-        map = map.halved();
-    }
-    Ok(map)
-}
-
-/// The text that a PNG holds under `key`. A file of another kind holds none.
-pub fn png_text(bytes: &[u8], key: &str) -> Result<Option<String>> {
-    match Format::of(bytes) {
-        Some(Format::Png) => read(bytes, "the file", |_| png::text(bytes, key)),
-        _ => Ok(None),
-    }
-}
-
-fn dimensions_within(bytes: &[u8], name: &str, (max_width, max_height): (u32, u32)) -> Result<(u32, u32)> {
-    match dimensions(bytes, name)? {
-        (0, _) | (_, 0) => Err(invalid!("{name} has no pixels; download or save it again")),
-        (width, height) if width > max_width || height > max_height => {
-            Err(invalid!("{name} is {width}x{height}, over the limit of {max_width}x{max_height}; scale it down"))
-        }
-        size => Ok(size),
-    }
-}
-
-/// Finds the format, and words the failure of `codec` for the user.
-fn read<T>(bytes: &[u8], name: &str, codec: impl FnOnce(Format) -> Decoded<T>) -> Result<T> {
-    let format = Format::of(bytes).ok_or_else(|| match bytes {
-        [] => invalid!("{name} is empty, not an image; download or save it again"),
-        _ => invalid!("{name} is not a JPEG, PNG, TIFF or WebP image; convert it to one of those"),
-    })?;
-    codec(format).map_err(|cause| {
-        let (kind, cause) = (format.name(), cause.to_string());
-        match cause.trim().trim_matches(['"', '.']) {
-            OUT_OF_MEMORY => invalid!("{name} is {OUT_OF_MEMORY}; scale it down"),
-            cause => {
-                invalid!("{name} is a truncated, damaged or unsupported {kind} ({cause}); download or save it again")
-            }
-        }
-    })
-}
-
-#[test]
-fn a_texture_has_the_colours_of_the_map_however_it_was_saved() {
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/images")).unwrap() {
-        let path = file.unwrap().path();
-        let bytes = std::fs::read(&path).unwrap();
-        for halvings in 0..5 {
-            let [map, texture] = [decode_map, decode_texture].map(|decode| decode(&bytes, "", halvings).unwrap());
-            assert_eq!(texture.rgb(), map.rgb(), "{path:?} halved {halvings} times");
-        }
-    }
+/// Enough of a file to tell its format, and to turn down something endless that has none.
+fn start(input: &mut Input, name: &str) -> Result<Vec<u8>> {
+    let mut start = Vec::new();
+    let read = input.take(12).read_to_end(&mut start).and_then(|_| input.rewind());
+    read.map(|()| start).map_err(Error::io(format!("read {name}")))
 }

@@ -1,34 +1,53 @@
 //! WebP, lossy or lossless.
 
-use std::io::Cursor;
+use std::io::SeekFrom;
+use std::ops::Range;
 
-use image_webp::WebPDecoder;
+use image_webp::{DecodingError, WebPDecoder};
 
-use super::rows::{Rows, append_with};
-use super::{Decoded, OUT_OF_MEMORY};
+use super::codec::{Codec, Decoded, Fault, Input, Layout, Opened, Tags};
+use crate::media::rows::extend;
 
-pub type WebP<'a> = WebPDecoder<Cursor<&'a [u8]>>;
-
-pub fn open(bytes: &[u8]) -> Decoded<WebP<'_>> {
+pub fn open(mut input: Input) -> Opened {
     // The codec forgives a missing byte or two, but the header gives the file's length.
-    let length = bytes[4..].first_chunk().map_or(0, |length| u32::from_le_bytes(*length));
-    if bytes.len() - 8 < length as usize {
-        return Err("its end is missing".into());
+    let mut header = [[0; 4]; 2];
+    input.read_exact(header.as_flattened_mut())?;
+    if input.seek(SeekFrom::End(0))? < 8 + u64::from(u32::from_le_bytes(header[1])) {
+        return Err(Fault::cut_short());
     }
-    Ok(WebP::new(Cursor::new(bytes))?)
+    input.rewind()?;
+    let mut decoder = WebPDecoder::new(input)?;
+    decoder.set_memory_limit(u32::from_le_bytes(header[1]) as usize);
+    let tags = Tags::new(decoder.exif_metadata()?.as_deref(), decoder.icc_profile()?.as_deref());
+    Ok((Box::new(decoder), tags))
 }
 
-impl Rows for WebP<'_> {
-    fn size(&self) -> (u32, u32) {
-        self.dimensions()
+impl Codec for WebPDecoder<Input<'_>> {
+    fn layout(&self) -> Layout {
+        let has_alpha = self.has_alpha();
+        Layout { size: self.dimensions(), samples: 3 + usize::from(has_alpha), sample_bytes: 1, has_alpha }
     }
 
-    fn samples(&self) -> usize {
-        3 + usize::from(self.has_alpha())
+    fn memory(&self) -> u64 {
+        // The codec's own copy, and an animation's canvas.
+        self.layout().bytes() + self.layout().pixels() * if self.is_animated() { 12 } else { 6 }
     }
 
-    fn append(&mut self, rows: &mut Vec<u8>) -> Decoded<()> {
-        let length = self.output_buffer_size().ok_or(OUT_OF_MEMORY)?;
-        Ok(append_with(rows, length, |all| self.read_image(all))??)
+    fn held_whole_as(&self) -> Option<&'static str> {
+        Some("a WebP")
+    }
+
+    fn append(&mut self, _: Range<usize>, rows: &mut Vec<u8>) -> Decoded<()> {
+        let length = usize::try_from(self.layout().bytes()).unwrap_or(usize::MAX);
+        Ok(self.read_image(extend(rows, length)?)?)
+    }
+}
+
+impl From<DecodingError> for Fault {
+    fn from(error: DecodingError) -> Self {
+        match error {
+            DecodingError::IoError(error) => error.into(),
+            _ => Self::damaged(error),
+        }
     }
 }

@@ -11,11 +11,13 @@ use std::path::Path;
 
 use self::png::PngEncoder;
 use self::worker::Worker;
-use super::{AtomicFile, Image};
+use super::{AtomicFile, Image, Rows};
 use crate::error::invalid;
 use crate::{Error, Result};
 
 const MAX_SIDE: u32 = 32_768;
+/// Rows that are written at a time, enough to be compressed side by side.
+const BAND: usize = 256;
 
 /// The kinds of picture that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +28,15 @@ pub enum StillFormat {
     Jpeg,
     /// Linear half floats with sRGB's primaries.
     Exr,
+}
+
+/// What becomes of the fourth channel of the rows that are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alpha {
+    /// The picture is opaque.
+    Ignored,
+    /// Rows are premultiplied: bytes in their sRGB values, as a browser blends them. A PNG stores straight alpha.
+    Kept,
 }
 
 impl StillFormat {
@@ -51,13 +62,24 @@ impl StillFormat {
         }
     }
 
+    /// Refuses to keep alpha in a format that has none. `output` is for the message.
+    pub fn check_alpha(self, alpha: Alpha, output: &Path) -> Result<()> {
+        if (self, alpha) == (Self::Jpeg, Alpha::Kept) {
+            return Err(invalid!(
+                "cannot write {}: a JPEG cannot be transparent; end its name in .png",
+                output.display()
+            ));
+        }
+        Ok(())
+    }
+
     /// Whether pixels are linear half floats rather than sRGB bytes.
     pub fn is_linear(self) -> bool {
         self == Self::Exr
     }
 }
 
-/// Writes an RGB picture from successive bands of RGBA rows. Dropped before [`finish`](Self::finish), it leaves no file.
+/// Writes a picture from successive bands of RGBA rows. Dropped before [`finish`](Self::finish), it leaves no file.
 pub struct StillWriter {
     encoder: Encoder,
     format: StillFormat,
@@ -73,16 +95,22 @@ enum Encoder {
 }
 
 impl StillWriter {
-    /// Starts a picture in the format that [`StillFormat::of`] finds. A PNG carries `text` as iTXt chunks.
+    /// Starts an opaque picture in the format that [`StillFormat::of`] finds. A PNG carries `text` as iTXt chunks.
     pub fn create(output: &Path, width: u32, height: u32, text: &[(&str, String)]) -> Result<Self> {
+        Self::with_alpha(output, width, height, text, Alpha::Ignored)
+    }
+
+    /// As [`create`](Self::create), for a picture that may be transparent.
+    pub fn with_alpha(output: &Path, width: u32, height: u32, text: &[(&str, String)], alpha: Alpha) -> Result<Self> {
         let format = StillFormat::of(output)?;
+        format.check_alpha(alpha, output)?;
         if !(1..=MAX_SIDE).contains(&width) || !(1..=MAX_SIDE).contains(&height) {
             return Err(invalid!("cannot write a {width}x{height} picture; each side must be from 1 to {MAX_SIDE}"));
         }
         let file = AtomicFile::create(output)?;
         let (name, failure) = (file.name().to_owned(), file.failure());
         let encoder = match format {
-            StillFormat::Png => PngEncoder::new(file, width, height, text).map(Encoder::Png),
+            StillFormat::Png => PngEncoder::new(file, width, height, text, alpha).map(Encoder::Png),
             StillFormat::Jpeg => Worker::start(file, width, height, jpeg::encode).map(Encoder::Worker),
             StillFormat::Exr => Worker::start(file, width, height, exr::encode).map(Encoder::Worker),
         };
@@ -94,7 +122,7 @@ impl StillWriter {
         self.format.is_linear()
     }
 
-    /// Adds the next `rows` rows, which start `stride` bytes apart in `data`. Alpha is ignored.
+    /// Adds the next `rows` rows, which start `stride` bytes apart in `data`.
     pub fn write_rows(&mut self, data: &[u8], stride: usize, rows: u32) -> Result<()> {
         let length = self.width * if self.is_linear() { 8 } else { 4 };
         let band: Option<Vec<_>> = (0..rows as usize).map(|y| data.get(y * stride..y * stride + length)).collect();
@@ -125,6 +153,18 @@ impl StillWriter {
 impl Image {
     /// Writes the picture as a PNG or JPEG, without its alpha.
     pub fn save(&self, output: &Path) -> Result<()> {
+        Rows::of(self).save(output)
+    }
+
+    /// The picture as the bytes of a PNG, without its alpha.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        Rows::of(self).into_png(Alpha::Ignored)
+    }
+}
+
+impl Rows<'_> {
+    /// As [`Image::save`].
+    pub fn save(self, output: &Path) -> Result<()> {
         if StillFormat::of(output)?.is_linear() {
             return Err(invalid!(
                 "cannot write an 8-bit picture to {}; end its name in .png or .jpg",
@@ -132,30 +172,21 @@ impl Image {
             ));
         }
         let mut writer = StillWriter::create(output, self.width, self.height, &[])?;
-        let stride = self.width as usize * 4;
-        self.rgba_bands().try_for_each(|band| writer.write_rows(&band, stride, (band.len() / stride) as u32))?;
+        self.in_rgba_bands(|band, stride| writer.write_rows(band, stride, (band.len() / stride) as u32))?;
         writer.finish()
     }
 
-    /// The picture as the bytes of a PNG, without its alpha.
-    pub fn to_png(&self) -> Result<Vec<u8>> {
-        let encode = || {
-            let mut png = PngEncoder::new(Vec::new(), self.width, self.height, &[])?;
-            for band in self.rgba_bands() {
-                png.write(&band.chunks(self.width as usize * 4).collect::<Vec<_>>())?;
-            }
-            png.finish()
-        };
-        encode().map_err(Error::io("encode a PNG"))
+    pub fn into_png(self, alpha: Alpha) -> Result<Vec<u8>> {
+        let failed = || Error::io("encode a PNG");
+        let mut png = PngEncoder::new(Vec::new(), self.width, self.height, &[], alpha).map_err(failed())?;
+        self.in_rgba_bands(|band, stride| png.write(&band.chunks(stride).collect::<Vec<_>>()).map_err(failed()))?;
+        png.finish().map_err(failed())
     }
 
-    fn rgba_bands(&self) -> impl Iterator<Item = Vec<u8>> {
-        self.data.chunks(256 * self.stride()).map(|band| {
-            let pixels: Vec<[u8; 4]> = match self.channels {
-                1 => band.iter().map(|&grey| [grey, grey, grey, 255]).collect(),
-                channels => band.chunks_exact(channels).map(|pixel| [pixel[0], pixel[1], pixel[2], 255]).collect(),
-            };
-            pixels.into_flattened()
-        })
+    /// Gives `write` each band, with the length of its rows.
+    fn in_rgba_bands(self, mut write: impl FnMut(&[u8], usize) -> Result<()>) -> Result<()> {
+        let mut rows = self.rgba();
+        let (height, stride) = (rows.height as usize, rows.stride());
+        (0..height).step_by(BAND).try_for_each(|top| write(rows.get(top..height.min(top + BAND))?, stride))
     }
 }

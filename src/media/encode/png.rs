@@ -3,8 +3,10 @@
 use std::io::{self, Write};
 
 use adler32furious::Adler32;
+use png::ColorType;
 use rayon::prelude::*;
 
+use super::Alpha;
 use super::strip::Compressor;
 
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
@@ -13,16 +15,18 @@ const STRIP_BYTES: usize = 1 << 19;
 
 pub struct PngEncoder<W> {
     output: W,
+    alpha: Alpha,
     /// The last RGBA row so far.
     above: Vec<u8>,
     checksum: Adler32,
 }
 
 impl<W: Write> PngEncoder<W> {
-    pub fn new(mut output: W, width: u32, height: u32, text: &[(&str, String)]) -> io::Result<Self> {
+    pub fn new(mut output: W, width: u32, height: u32, text: &[(&str, String)], alpha: Alpha) -> io::Result<Self> {
         let mut start = SIGNATURE.to_vec();
-        // Eight bits of RGB, not interlaced.
-        start.extend(chunk(b"IHDR", &[&width.to_be_bytes(), &height.to_be_bytes(), &[8, 2, 0, 0, 0]]));
+        let colour_type = if alpha == Alpha::Kept { ColorType::Rgba } else { ColorType::Rgb } as u8;
+        // Eight bits a sample, not interlaced.
+        start.extend(chunk(b"IHDR", &[&width.to_be_bytes(), &height.to_be_bytes(), &[8, colour_type, 0, 0, 0]]));
         start.extend(chunk(b"sRGB", &[&[0]]));
         for (key, text) in text {
             // Not compressed, and in no particular language.
@@ -31,7 +35,7 @@ impl<W: Write> PngEncoder<W> {
         // The zlib header.
         start.extend(chunk(b"IDAT", &[&[0x78, 0x01]]));
         output.write_all(&start)?;
-        Ok(Self { output, above: vec![0; width as usize * 4], checksum: Adler32::new() })
+        Ok(Self { output, alpha, above: vec![0; width as usize * 4], checksum: Adler32::new() })
     }
 
     /// Adds RGBA rows.
@@ -42,7 +46,9 @@ impl<W: Write> PngEncoder<W> {
             let strip = compressor.compress(above, strip);
             (chunk(b"IDAT", &[strip.deflated]), strip.checksum, strip.length)
         };
-        let strips: Vec<_> = rows.par_chunks(height).enumerate().map_init(Compressor::default, compress).collect();
+        let alpha = self.alpha;
+        let strips: Vec<_> =
+            rows.par_chunks(height).enumerate().map_init(|| Compressor::new(alpha), compress).collect();
         for (chunk, checksum, length) in strips {
             self.checksum.combine(checksum, length as u64);
             self.output.write_all(&chunk)?;

@@ -7,6 +7,9 @@ use adler32furious::Adler32;
 use sirocco::Format;
 use sirocco::deflate::{Encoder, Flush, Level, compress_bound};
 
+use super::Alpha;
+use crate::media::unpremultiply;
+
 const SAMPLE_ROWS: usize = 2;
 /// How much larger than the search's the fixed code's sample may be.
 const TOLERANCE: f32 = 1.12;
@@ -29,16 +32,21 @@ pub struct Strip<'a> {
 }
 
 /// One thread's buffers.
-#[derive(Default)]
 pub struct Compressor {
-    rgb: [Vec<u8>; 2],
+    alpha: Alpha,
+    /// A row and the one above as the file has them, after one blank pixel that stands to the left of the first.
+    packed: [Vec<u8>; 2],
     filtered: Vec<u8>,
     deflated: Vec<u8>,
     searches: [Option<Encoder>; 2],
 }
 
 impl Compressor {
-    /// Compresses RGBA `rows` as RGB.
+    pub fn new(alpha: Alpha) -> Self {
+        Self { alpha, packed: Default::default(), filtered: Vec::new(), deflated: Vec::new(), searches: [None, None] }
+    }
+
+    /// Compresses RGBA `rows`.
     pub fn compress(&mut self, above: &[u8], rows: &[&[u8]]) -> Strip<'_> {
         let middle = rows.len() / 2;
         let sample_above = middle.checked_sub(1).map_or(above, |row| rows[row]);
@@ -85,13 +93,17 @@ impl Compressor {
     }
 
     fn filter(&mut self, filter: Filter, above: &[u8], rows: &[&[u8]]) {
-        let [mut current, mut previous] = self.rgb.each_mut();
+        let (channels, pack) = match self.alpha {
+            Alpha::Ignored => (3, pack_rgb as fn(&[u8], &mut Vec<u8>)),
+            Alpha::Kept => (4, pack_straight as _),
+        };
+        let [mut current, mut previous] = self.packed.each_mut();
         pack(above, previous);
         self.filtered.clear();
         for row in rows {
             pack(row, current);
             self.filtered.push(filter as u8);
-            let bytes = current[3..].iter().zip(&current[..]).zip(&previous[3..]);
+            let bytes = current[channels..].iter().zip(&current[..]).zip(&previous[channels..]);
             match filter {
                 Filter::Left => self.filtered.extend(bytes.map(|((byte, left), _)| byte.wrapping_sub(*left))),
                 Filter::Above => self.filtered.extend(bytes.map(|((byte, _), above)| byte.wrapping_sub(*above))),
@@ -104,8 +116,13 @@ impl Compressor {
     }
 }
 
-/// An RGBA row as RGB, after one black pixel that stands to the left of the first.
-fn pack(rgba: &[u8], rgb: &mut Vec<u8>) {
+fn pack_straight(premultiplied: &[u8], straight: &mut Vec<u8>) {
+    straight.resize(4 + premultiplied.len(), 0);
+    straight[4..].copy_from_slice(premultiplied);
+    unpremultiply::<4>(straight);
+}
+
+fn pack_rgb(rgba: &[u8], rgb: &mut Vec<u8>) {
     rgb.resize(3 + rgba.len() / 4 * 3, 0);
     let ((groups, rest), (packed_groups, packed_rest)) = (rgba.as_chunks::<16>(), rgb[3..].as_chunks_mut::<12>());
     for (group, packed) in groups.iter().zip(packed_groups) {
