@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Image;
 use super::rows::{Rows, extend};
 
-/// Full brightness in fixed point. Fourteen bits tell the darkest sRGB values apart, and four such values fit a `u16`.
+/// Full brightness in fixed point. Fourteen bits tell the darkest sRGB values apart.
 const ONE: usize = (1 << 14) - 1;
 /// Below this many new bytes, another thread costs more than it saves.
 const BYTES_PER_TASK: usize = 1 << 16;
@@ -202,7 +202,10 @@ impl Halving {
         if self.has_even_sides {
             let [above, middle] = [above, middle].map(|row| row.as_chunks::<N>().0.as_chunks::<2>().0);
             for ((pixel, [w, x]), [y, z]) in pixels.zip(above).zip(middle) {
-                *pixel = array::from_fn(|i| store((light(w[i]) + light(x[i]) + light(y[i]) + light(z[i]) + 2) / 4));
+                for i in 0..N {
+                    let light = |pixel: &[Old; N]| usize::from(light(pixel[i]));
+                    pixel[i] = store(((light(w) + light(x) + light(y) + light(z) + 2) / 4) as u16);
+                }
             }
             return;
         }

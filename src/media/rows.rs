@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::Image;
 use super::image::{over_black, to_rgba};
-use crate::Result;
 use crate::error::invalid;
+use crate::{Error, Result};
 
 /// A stage takes about this many bytes at a time, which stay in the cache for the next.
 const BAND_BYTES: usize = 1 << 20;
@@ -79,7 +79,7 @@ impl<'a> Rows<'a> {
             (self.supply)(data.len() / stride..height, &mut data)?;
             // Room is made only now, because a codec that holds the whole picture hands over its own buffer.
             let missing = height * stride - data.len();
-            reserve(&mut data, missing)?;
+            data.try_reserve_exact(missing).map_err(|_| out_of_memory(missing))?;
         }
         Ok(Image { width: self.width, height: self.height, channels: self.channels, data })
     }
@@ -123,15 +123,21 @@ impl<'a> Rows<'a> {
 /// Adds `length` zeros to `rows`, and returns them.
 pub(crate) fn extend(rows: &mut Vec<u8>, length: usize) -> Result<&mut [u8]> {
     let start = rows.len();
-    reserve(rows, length)?;
-    rows.resize(start + length, 0);
+    if rows.capacity() == 0 {
+        // Fresh zeros take no memory until they are written, so a header that claims too much costs nothing.
+        *rows = bytemuck::try_zeroed_vec(length).map_err(|()| out_of_memory(length))?;
+    } else {
+        rows.try_reserve_exact(length).map_err(|_| out_of_memory(length))?;
+        rows.resize(start + length, 0);
+    }
     Ok(&mut rows[start..])
 }
 
-fn reserve(rows: &mut Vec<u8>, length: usize) -> Result<()> {
-    rows.try_reserve_exact(length).map_err(|_| {
-        invalid!("a picture needs {} MB more memory than is free; scale it down", length.div_ceil(1_000_000))
-    })
+fn out_of_memory(bytes: usize) -> Error {
+    invalid!(
+        "a picture needs another {} MB of memory, which is more than is free; scale it down",
+        bytes.div_ceil(1_000_000)
+    )
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::support::{Folder, is_refused};
 
 /// The program with so many megabytes of data. Two threads keep the stacks the same on any machine.
 fn limited(folder: &Folder, megabytes: u32, arguments: &str) -> Command {
-    folder.shell(&format!("ulimit -d {}; RAYON_NUM_THREADS=2 daylit {arguments}", megabytes * 1000))
+    folder.shell(&format!("ulimit -d {}; RAYON_NUM_THREADS=2 LP_NUM_THREADS=2 daylit {arguments}", megabytes * 1000))
 }
 
 #[test]
