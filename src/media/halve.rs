@@ -202,9 +202,9 @@ impl Halving {
         if self.has_even_sides {
             let [above, middle] = [above, middle].map(|row| row.as_chunks::<N>().0.as_chunks::<2>().0);
             for ((pixel, [w, x]), [y, z]) in pixels.zip(above).zip(middle) {
-                for i in 0..N {
+                for (i, sample) in pixel.iter_mut().enumerate() {
                     let light = |pixel: &[Old; N]| usize::from(light(pixel[i]));
-                    pixel[i] = store(((light(w) + light(x) + light(y) + light(z) + 2) / 4) as u16);
+                    *sample = store(((light(w) + light(x) + light(y) + light(z) + 2) / 4) as u16);
                 }
             }
             return;
