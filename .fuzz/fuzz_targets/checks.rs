@@ -20,12 +20,12 @@ pub fn awkward_zone() -> Zone {
 #[cfg(feature = "render")]
 pub fn read_annotations(bytes: &[u8], as_arcs: bool) {
     let Some((kind, contents)) = bytes.split_first() else { return };
-    let suffix = ["", ".csv", ".geojson"][usize::from(*kind) % 3];
-    let file = tempfile::Builder::new().suffix(suffix).tempfile().unwrap();
-    std::fs::write(&file, contents).unwrap();
-    let paths = &[file.path().to_owned()][..];
+    let paths = &[std::path::PathBuf::from(["file", "file.csv", "file.geojson"][usize::from(*kind) % 3])][..];
+    let start = ["", "<gpx>", "<kml><Placemark>"][usize::from(*kind) / 3 % 3];
+    let files = daylit::media::Memory::default();
+    files.insert(&paths[0], [start.as_bytes(), contents].concat());
     let (markers, arcs) = if as_arcs { (&[][..], paths) } else { (paths, &[][..]) };
-    for marker in daylit::media::Annotations::read(&daylit::media::Disk, markers, arcs).iter().flat_map(|read| &read.markers) {
+    for marker in daylit::media::Annotations::read(&files, markers, arcs).iter().flat_map(|read| &read.markers) {
         marker.text(chrono::DateTime::UNIX_EPOCH);
     }
 }

@@ -1,20 +1,16 @@
 //! GeoJSON: points are markers, and lines and outlines are arcs. Features are taken one at a time, to know their lines.
 
-use std::{cell::Cell, fmt, io, path::Path};
+use std::{cell::Cell, fmt, io};
 
 use geojson::{Feature, GeoJson, GeometryValue, JsonObject, JsonValue};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::{
-    Position, Reader, Style, checked, has_extension,
-    style::{LABELS, key_of, plain_name},
+    Course, Position, Reader, Style,
+    outline::Vertex,
+    style::{key_of, label_among, plain_name},
 };
-use crate::{Error, Result, error::invalid, world::LatLon};
-
-pub(super) fn is_geojson(path: &Path, text: &str) -> bool {
-    let opens_object = text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
-    opens_object || has_extension(path, &["json", "geojson"])
-}
+use crate::{Error, Result, error::invalid};
 
 impl Reader<'_> {
     pub(super) fn read_geojson(&mut self, text: &str) -> Result<()> {
@@ -41,44 +37,53 @@ impl Reader<'_> {
     }
 
     fn add_feature(&mut self, feature: Feature) -> Result<()> {
-        let geometry =
-            feature.geometry.ok_or_else(|| invalid!("this feature has no geometry; add one or remove it"))?;
-        let text = |(name, value): (String, JsonValue)| match value {
-            JsonValue::String(text) => Some((plain_name(&name), text)),
-            JsonValue::Number(_) | JsonValue::Bool(_) => Some((plain_name(&name), value.to_string())),
-            _ => None,
+        let Some(geometry) = feature.geometry else { return Ok(()) };
+        let text = |(name, value): (String, JsonValue)| {
+            let name = plain_name(&name);
+            // Where a key of ours takes a word, a number or a truth value is somebody else's.
+            let takes_word = matches!(key_of(&name), Some("color" | "transparent" | "align" | "timezone" | "image"));
+            match value {
+                JsonValue::String(text) => Some((name, text)),
+                JsonValue::Number(_) | JsonValue::Bool(_) if !takes_word => Some((name, value.to_string())),
+                _ => None,
+            }
         };
         let properties: Vec<_> = feature.properties.into_iter().flatten().filter_map(text).collect();
-        let label = LABELS.iter().find_map(|label| properties.iter().find(|(name, _)| name == label));
-        let style = self.style(properties.iter().filter_map(|(name, value)| Some((key_of(name)?, value.trim()))));
-        self.add_geometry(&geometry.value, label.map_or("", |(_, text)| text), &style)
+        let label = label_among(properties.iter().map(|(name, _)| name.as_str())).map_or("", |at| &properties[at].1);
+        let keys = properties.iter().filter_map(|(name, value)| Some((key_of(name)?, value.trim())));
+        let style = self.data_style(label, keys)?;
+        self.add_geometry(&geometry.value, label, &style)
     }
 
     fn add_geometry(&mut self, geometry: &GeometryValue, label: &str, style: &Style) -> Result<()> {
-        let mut point = |at| self.add_marker(Position::Ground(lon_lat(at)?), label, style.clone());
-        let lines: Vec<_> = match geometry {
+        let mut point = |at| self.add_marker(Position::Ground(vertex(at)?.place()), label, style.clone());
+        let (lines, rings): (Vec<_>, Vec<_>) = match geometry {
             GeometryValue::Point { coordinates } => return point(coordinates),
             GeometryValue::MultiPoint { coordinates } => return coordinates.iter().try_for_each(point),
             GeometryValue::GeometryCollection { geometries } => {
                 return geometries.iter().try_for_each(|part| self.add_geometry(&part.value, label, style));
             }
-            GeometryValue::LineString { coordinates } => vec![coordinates],
-            GeometryValue::MultiLineString { coordinates } | GeometryValue::Polygon { coordinates } => {
-                coordinates.iter().collect()
-            }
-            GeometryValue::MultiPolygon { coordinates } => coordinates.iter().flatten().collect(),
+            GeometryValue::LineString { coordinates } => (vec![coordinates], vec![]),
+            GeometryValue::MultiLineString { coordinates } => (coordinates.iter().collect(), vec![]),
+            GeometryValue::Polygon { coordinates } => (vec![], coordinates.iter().collect()),
+            GeometryValue::MultiPolygon { coordinates } => (vec![], coordinates.iter().flatten().collect()),
         };
-        lines.into_iter().try_for_each(|line| match line.len() {
-            0 | 1 => Err(invalid!("a line needs at least two positions")),
-            _ => self.add_arc(line.iter().map(lon_lat).collect::<Result<_>>()?, style.clone()),
-        })
+        lines.into_iter().try_for_each(|line| self.add_line(&vertices(line)?, Course::Straight, style))?;
+        rings.into_iter().try_for_each(|ring| self.add_outline(&vertices(ring)?, Course::Straight, label, style))
     }
 }
 
-fn lon_lat(position: &geojson::Position) -> Result<LatLon> {
+fn vertices(line: &[geojson::Position]) -> Result<Vec<Vertex>> {
+    if line.len() == 1 {
+        return Err(invalid!("a line needs at least two positions"));
+    }
+    line.iter().map(vertex).collect()
+}
+
+fn vertex(position: &geojson::Position) -> Result<Vertex> {
     const ORDER: &str = "GeoJSON has [longitude, latitude], in degrees";
     let [lon, lat, ..] = *position.as_slice() else { return Err(invalid!("a position is too short; {ORDER}")) };
-    checked(lat, lon).map_err(|cause| invalid!("{cause} ({ORDER})"))
+    Vertex::new(lon, lat).map_err(|cause| invalid!("{cause} ({ORDER})"))
 }
 
 /// The parser takes a byte at a time, so this knows the line that it has reached.

@@ -1,26 +1,27 @@
-//! Markers and arcs, from xplanet's files, CSV and GeoJSON. The three are told apart by their contents.
+//! Markers and arcs, from xplanet's files, CSV, GeoJSON, GPX and KML. The formats are told apart by their contents.
 
 mod color;
 mod geojson;
+mod gpx;
+mod icons;
+mod kml;
+mod model;
+mod outline;
 mod style;
 mod table;
+mod text;
+mod xml;
 mod xplanet;
 
 use std::{
     collections::HashMap,
-    fmt::{Display, Write},
-    io::Read,
+    fmt::Display,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
-use chrono::{
-    DateTime, Utc,
-    format::{Fixed, Item, StrftimeItems},
-};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use super::{Image, Source};
+pub use self::model::{Course, Marker, Position, Route, Style, Symbol};
+use self::{icons::Icons, outline::Cuts, style::Dialect};
+use super::Source;
 use crate::{
     Error, Result,
     error::invalid,
@@ -30,8 +31,9 @@ use crate::{
 const MOST_MARKERS: usize = 100_000;
 const MOST_ARCS: usize = 100_000;
 const MOST_ARC_SEGMENTS: f64 = 4e6;
-const MOST_MEGABYTES: usize = 100;
 const MOST_WARNINGS: usize = 20;
+/// In characters.
+const LONGEST_LABEL: usize = 400;
 
 /// What a list of marker and arc files holds.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,117 +48,29 @@ pub struct Annotations {
     pub warnings: Vec<String>,
 }
 
-/// A symbol with a label.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Marker {
-    /// Where it is.
-    pub position: Position,
-    /// Its text, or with a zone its `strftime` pattern.
-    pub label: String,
-    /// How it is drawn.
-    pub style: Style,
-}
-
-/// Where a marker is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Position {
-    /// On or above the ground.
-    Ground(LatLon),
-    /// Under the Sun.
-    Sun,
-    /// Under the Moon.
-    Moon,
-    /// Pixels across and down from the top left; negative ones count from the right and the bottom.
-    Pixel([f64; 2]),
-    /// Pixels across and down from the top left, whatever their sign.
-    Absolute([f64; 2]),
-}
-
-/// Points joined by great circles.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Route {
-    /// Two or more.
-    pub points: Vec<LatLon>,
-    /// How it is drawn.
-    pub style: Style,
-}
-
-/// The keys of a marker or an arc. `None` leaves the choice to the renderer.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Style {
-    /// In sRGB.
-    pub color: Option<[u8; 3]>,
-    /// From 0 to 100.
-    pub opacity: Option<f32>,
-    /// Whether the outline that sets it off from the picture is left out.
-    pub bare: bool,
-    /// An arc's width in pixels.
-    pub thickness: Option<f32>,
-    /// What marks the spot.
-    pub symbol: Symbol,
-    /// The dot's diameter in pixels.
-    pub symbol_size: Option<f32>,
-    /// In points.
-    pub font_size: Option<f32>,
-    /// The side on which the label goes, as a step across and down; `[0, 0]` is on the spot.
-    pub align: Option<[i8; 2]>,
-    /// The zone whose time the label shows.
-    pub zone: Option<Zone>,
-    /// The distance from the Earth's centre, in its radii.
-    pub radius: Option<f32>,
-    /// Hides it while the globe's radius is a smaller share of the frame's height.
-    pub min_radius: Option<f32>,
-    /// Hides it while the globe's radius is a larger share of the frame's height.
-    pub max_radius: Option<f32>,
-}
-
-/// What marks a marker's spot.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Symbol {
-    /// A dot.
-    #[default]
-    Dot,
-    /// Nothing.
-    None,
-    /// A picture, in RGBA.
-    Image(Arc<Image>),
-}
-
-impl Marker {
-    /// The label as it reads at an instant.
-    pub fn text(&self, time: DateTime<Utc>) -> String {
-        let Some(zone) = self.style.zone.filter(|_| self.label.contains('%')) else { return self.label.clone() };
-        let items = StrftimeItems::new_lenient(&self.label).map(|item| match item {
-            Item::Fixed(Fixed::TimezoneName) => Item::OwnedLiteral(zone.abbreviation(time).into()),
-            item => item,
-        });
-        let mut text = String::new();
-        write!(text, "{}", zone.local(time).format_with_items(items)).map_or_else(|_| self.label.clone(), |()| text)
-    }
-}
-
 impl Annotations {
-    /// Reads the files. A GeoJSON file gives both its points and its lines, whichever list names it.
+    /// Reads the files. GeoJSON, GPX and KML give both their points and their lines, whichever list names them.
     pub fn read(files: &dyn Source, markers: &[PathBuf], arcs: &[PathBuf]) -> Result<Self> {
-        let mut found = Self::default();
+        let mut reader = Reader::new(files);
         for (kind, paths) in [(Kind::Markers, markers), (Kind::Arcs, arcs)] {
             for path in paths {
-                let text = read_text(files, path)?;
-                if kind == Kind::Markers || !markers.contains(path) || !geojson::is_geojson(path, &text) {
-                    Reader::new(files, path, kind, &mut found).read(&text)?;
+                let text = text::read(files, path)?;
+                if kind == Kind::Markers || !markers.contains(path) || Format::of(path, &text) == Format::Rows {
+                    reader.read(path, kind, &text)?;
                 }
             }
         }
-        Ok(found)
+        Ok(reader.found)
     }
 
     /// The image files that one file's markers show. Most files name none, and are then not parsed.
     pub(crate) fn images_of(files: &dyn Source, markers: &Path) -> Result<Vec<PathBuf>> {
-        let (text, mut found) = (read_text(files, markers)?, Self::default());
+        let text = text::read(files, markers)?;
+        let mut reader = Reader::new(files);
         if text.to_ascii_lowercase().contains("image") {
-            Reader::new(files, markers, Kind::Markers, &mut found).read(&text)?;
+            reader.read(markers, Kind::Markers, &text)?;
         }
-        Ok(found.images)
+        Ok(reader.found.images)
     }
 }
 
@@ -166,48 +80,75 @@ enum Kind {
     Arcs,
 }
 
-/// What the three formats share: the place in the file, the limits and the warnings.
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    GeoJson,
+    Xml,
+    /// A table or xplanet's lines, which hold one [`Kind`] only.
+    Rows,
+}
+
+impl Format {
+    fn of(path: &Path, text: &str) -> Self {
+        let text = text.trim_start();
+        let opens_object = text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
+        if text.starts_with('<') {
+            Self::Xml
+        } else if opens_object || has_extension(path, &["json", "geojson"]) {
+            Self::GeoJson
+        } else {
+            Self::Rows
+        }
+    }
+}
+
+/// What the formats share: the place in the file, the limits and the warnings.
 struct Reader<'a> {
     files: &'a dyn Source,
     path: &'a Path,
     kind: Kind,
     line: usize,
-    found: &'a mut Annotations,
-    arc_segments: f64,
+    /// Of this file.
     warnings: usize,
-    zones: HashMap<String, Zone>,
-    images: HashMap<(String, Option<[u8; 3]>), Symbol>,
+    cuts: Cuts,
+    found: Annotations,
+    arc_segments: f64,
+    zones: HashMap<(String, Dialect), Zone>,
+    icons: Icons,
 }
 
 impl<'a> Reader<'a> {
-    fn new(files: &'a dyn Source, path: &'a Path, kind: Kind, found: &'a mut Annotations) -> Self {
-        let arc_segments = found.arcs.iter().map(|arc| segments(&arc.points)).sum();
+    fn new(files: &'a dyn Source) -> Self {
         Self {
             files,
-            path,
-            kind,
+            path: Path::new(""),
+            kind: Kind::Markers,
             line: 1,
-            found,
-            arc_segments,
             warnings: 0,
+            cuts: Cuts::default(),
+            found: Annotations::default(),
+            arc_segments: 0.0,
             zones: HashMap::new(),
-            images: HashMap::new(),
+            icons: Icons::default(),
         }
     }
 
-    fn read(mut self, text: &str) -> Result<()> {
+    fn read(&mut self, path: &'a Path, kind: Kind, text: &str) -> Result<()> {
+        (self.path, self.kind, self.line, self.warnings) = (path, kind, 1, 0);
         let count = |found: &Annotations| found.markers.len() + found.arcs.len();
-        let before = count(self.found);
-        let outcome = if geojson::is_geojson(self.path, text) {
-            self.read_geojson(text)
-        } else {
-            self.read_table(text).and_then(|is_table| if is_table { Ok(()) } else { self.read_xplanet(text) })
+        let before = count(&self.found);
+        let outcome = match Format::of(path, text) {
+            Format::GeoJson => self.read_geojson(text),
+            Format::Xml => self.read_xml(text),
+            Format::Rows => {
+                self.read_table(text).and_then(|is_table| if is_table { Ok(()) } else { self.read_xplanet(text) })
+            }
         };
-        outcome.map_err(|cause| Error::Invalid(self.located(cause)))?;
-        let name = self.path.display();
+        outcome.and_then(|()| self.mend_cuts()).map_err(|cause| Error::Invalid(self.located(cause)))?;
+        let name = path.display();
         if self.warnings > MOST_WARNINGS {
             self.found.warnings.push(format!("{name}: and {} more warnings", self.warnings - MOST_WARNINGS));
-        } else if count(self.found) == before {
+        } else if count(&self.found) == before {
             self.found.warnings.push(format!("{name}: there is nothing in it to draw"));
         }
         Ok(())
@@ -228,24 +169,41 @@ impl<'a> Reader<'a> {
         if self.found.markers.len() == MOST_MARKERS {
             return Err(invalid!("there are more than 100,000 markers, which is the limit; thin them out"));
         }
-        let label = label.trim().replace(|c: char| c.is_control() && c != '\n', " ");
+        let label = if is_too_long(label) {
+            self.warn(format_args!("a label is left out: it is over the limit of {LONGEST_LABEL} characters"));
+            String::new()
+        } else {
+            label.trim().replace(|c: char| c.is_control() && c != '\n', " ")
+        };
         self.found.markers.push(Marker { position, label, style });
         Ok(())
     }
 
-    fn add_arc(&mut self, points: Vec<LatLon>, style: Style) -> Result<()> {
-        self.arc_segments += segments(&points);
+    fn add_arc(&mut self, points: Vec<LatLon>, course: Course, style: Style) -> Result<()> {
+        self.arc_segments += segments(&points, course);
         if self.found.arcs.len() == MOST_ARCS || self.arc_segments > MOST_ARC_SEGMENTS {
-            return Err(invalid!("the limit is 100,000 arcs and 4,000,000 segments of up to 5°; thin them out"));
+            return Err(too_many_arcs());
         }
-        self.found.arcs.push(Route { points, style });
+        self.found.arcs.push(Route { points, course, style });
         Ok(())
     }
 }
 
+fn too_many_arcs() -> Error {
+    invalid!("the limit is 100,000 arcs and 4,000,000 segments of up to 5°; thin them out")
+}
+
+fn is_too_long(label: &str) -> bool {
+    label.len() > LONGEST_LABEL && label.chars().nth(LONGEST_LABEL).is_some()
+}
+
 /// About how many straight pieces it takes to draw an arc.
-fn segments(points: &[LatLon]) -> f64 {
-    points.array_windows().map(|[a, b]| (a.unit().angle_between(b.unit()).to_degrees() / 5.0).max(1.0)).sum()
+fn segments(points: &[LatLon], course: Course) -> f64 {
+    let degrees = |[a, b]: &[LatLon; 2]| match course {
+        Course::GreatCircle => a.unit().angle_between(b.unit()).to_degrees(),
+        Course::Straight => (b.lat - a.lat).hypot(180.0 - ((b.lon - a.lon).abs() - 180.0).abs()),
+    };
+    points.array_windows().map(|ends| (degrees(ends) / 5.0).max(1.0)).sum()
 }
 
 fn lat_lon(lat: &str, lon: &str) -> Result<LatLon> {
@@ -261,25 +219,4 @@ fn checked(lat: f64, lon: f64) -> Result<LatLon> {
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|actual| extensions.iter().any(|wanted| actual.eq_ignore_ascii_case(wanted)))
-}
-
-/// The file's text, with `\n` ending its lines.
-fn read_text(files: &dyn Source, path: &Path) -> Result<String> {
-    let (name, mut bytes) = (path.display(), Vec::new());
-    let decoded = |file| DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-    files
-        .open(path)
-        .and_then(|file| decoded(file).take((MOST_MEGABYTES as u64 * 1_000_000) + 1).read_to_end(&mut bytes))
-        .map_err(Error::io(format!("read {name}")))?;
-    if bytes.len() > MOST_MEGABYTES * 1_000_000 {
-        return Err(invalid!("{name} is over the limit of {MOST_MEGABYTES} MB for markers or arcs; thin it out"));
-    }
-    let text = String::from_utf8(bytes).map_err(|error| {
-        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
-        invalid!("{name}, line {line}: this is not UTF-8 text; save it as UTF-8 (from a spreadsheet, as CSV UTF-8)")
-    })?;
-    if text.contains('\0') {
-        return Err(invalid!("{name} is not UTF-8 text; save it as UTF-8 (from a spreadsheet, as CSV UTF-8)"));
-    }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }

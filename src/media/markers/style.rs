@@ -1,19 +1,12 @@
 //! The keys that say how a marker or an arc looks. One that cannot be honoured is a warning.
 
-use std::{ops::RangeInclusive, path::Path, sync::Arc};
+use std::ops::RangeInclusive;
 
-use super::{Reader, Style, Symbol, color};
-use crate::{
-    Result,
-    error::invalid,
-    media::{Image, decode, dimensions},
-    world::Zone,
-};
-
-const LARGEST_IMAGE: u32 = 2048;
+use super::{Kind, Reader, Style, Symbol, color};
+use crate::{Result, error::invalid, world::Zone};
 
 /// The names of the column or property that holds the label, best first.
-pub(super) const LABELS: &[&str] = &[
+const LABELS: &[&str] = &[
     "name",
     "label",
     "title",
@@ -42,6 +35,12 @@ pub(super) fn plain_name(heading: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// Which of these plain names holds the label: the best of [`LABELS`], or else the first that ends in `name`.
+pub(super) fn label_among<'n>(mut names: impl Iterator<Item = &'n str> + Clone) -> Option<usize> {
+    let known = LABELS.iter().find_map(|label| names.clone().position(|name| name == *label));
+    known.or_else(|| names.position(|name| name.ends_with("name")))
+}
+
 /// The key that a column or property stands for. Tables hold other data too, so only unmistakable names count.
 pub(super) fn key_of(plain_name: &str) -> Option<&'static str> {
     Some(match plain_name {
@@ -59,9 +58,37 @@ pub(super) fn key_of(plain_name: &str) -> Option<&'static str> {
     })
 }
 
+/// Whose keys they are. Some mean one thing to xplanet and another elsewhere.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Dialect {
+    /// `symbolsize` is a ring's radius, and `timezone` a value of `TZ`.
+    Xplanet,
+    /// `symbolsize` is a dot's diameter, and `timezone` is written as on the command line.
+    Data,
+}
+
 impl Reader<'_> {
+    /// The style that a row's columns or a feature's properties give. Published data has zones and pictures for its
+    /// own ends, so a zone counts only for a label that shows a time, and an image only if it is not on the web.
+    pub(super) fn data_style<'t>(
+        &mut self,
+        label: &str,
+        keys: impl IntoIterator<Item = (&'t str, &'t str)>,
+    ) -> Result<Style> {
+        let is_ours = |&(key, value): &(&str, &str)| match key {
+            "timezone" => label.contains('%'),
+            "image" => !value.contains("://"),
+            _ => true,
+        };
+        self.style(Dialect::Data, keys.into_iter().filter(is_ours))
+    }
+
     /// The style that one row's keys and values give.
-    pub(super) fn style<'t>(&mut self, keys: impl IntoIterator<Item = (&'t str, &'t str)>) -> Style {
+    pub(super) fn style<'t>(
+        &mut self,
+        dialect: Dialect,
+        keys: impl IntoIterator<Item = (&'t str, &'t str)>,
+    ) -> Result<Style> {
         let (mut style, mut image, mut transparent) = (Style::default(), None, None);
         for (key, value) in keys.into_iter().filter(|(_, value)| !value.is_empty()) {
             let outcome = match key {
@@ -71,13 +98,16 @@ impl Reader<'_> {
                 "thickness" => number(value, 0.0..=100.0, &mut style.thickness),
                 "symbolsize" => number(value, 0.0..=500.0, &mut style.symbol_size),
                 "fontsize" => number(value, 1.0..=500.0, &mut style.font_size),
+                "radius" if self.kind == Kind::Arcs && style.radius.is_some() => {
+                    number(value, 1.0..=1000.0, &mut style.end_radius)
+                }
                 "radius" => number(value, 1.0..=1000.0, &mut style.radius),
                 "min_radius" => number(value, 0.0..=1e6, &mut style.min_radius),
                 "max_radius" => number(value, 0.0..=1e6, &mut style.max_radius),
                 "align" => word(value, ALIGNMENTS).map(|side| style.align = Some(side)),
                 "outlined" => word(value, &[("true", false), ("false", true)]).map(|bare| style.bare = bare),
                 "timezone" => {
-                    style.zone = Some(self.zone(value));
+                    style.zone = Some(self.zone(value, dialect));
                     Ok(())
                 }
                 "image" => {
@@ -94,68 +124,38 @@ impl Reader<'_> {
                 self.warn(format_args!("{key} is ignored: {cause}"));
             }
         }
-        style.symbol = image.map_or(Symbol::Dot, |name| self.symbol(name, transparent));
-        style
+        style.symbol = match image {
+            Some(name) => self.icon(name, transparent)?,
+            None if dialect == Dialect::Xplanet && style.symbol_size.is_some() => Symbol::Ring,
+            None => Symbol::Dot,
+        };
+        Ok(style)
     }
 
-    fn zone(&mut self, name: &str) -> Zone {
-        if let Some(known) = self.zones.get(name) {
+    fn zone(&mut self, value: &str, dialect: Dialect) -> Zone {
+        let key = (value.to_owned(), dialect);
+        if let Some(known) = self.zones.get(&key) {
             return *known;
         }
-        let zone = name.parse().unwrap_or_else(|cause| {
+        let zone = match dialect {
+            Dialect::Xplanet => Zone::from_tz(value),
+            Dialect::Data => value.parse(),
+        };
+        let zone = zone.unwrap_or_else(|cause| {
             self.warn(format_args!("times are shown in UTC: {cause}"));
             Zone::UTC
         });
-        self.zones.insert(name.into(), zone);
-        zone
-    }
-
-    fn symbol(&mut self, name: &str, transparent: Option<[u8; 3]>) -> Symbol {
-        if name.eq_ignore_ascii_case("none") {
-            return Symbol::None;
-        }
-        let key = (name.to_owned(), transparent);
-        if let Some(known) = self.images.get(&key) {
-            return known.clone();
-        }
-        let symbol =
-            self.image(name, transparent).map(|image| Symbol::Image(Arc::new(image))).unwrap_or_else(|cause| {
-                self.warn(format_args!("a dot is drawn for the image: {cause}"));
-                Symbol::Dot
-            });
-        self.images.entry(key).or_insert(symbol).clone()
-    }
-
-    /// xplanet keeps `images` beside `markers`, so that folder is tried too.
-    fn image(&mut self, name: &str, transparent: Option<[u8; 3]>) -> Result<Image> {
-        let folder = self.path.parent().unwrap_or(Path::new(""));
-        let path = [folder.join(name), folder.join("../images").join(name), name.into()]
-            .into_iter()
-            .find(|path| self.files.has(path))
-            .ok_or_else(|| invalid!("there is no {name} beside this file, in ../images or in the current folder"))?;
-        let bytes = self.files.read(&path, 100_000_000)?;
-        self.found.images.push(path);
-        let (width, height) = dimensions(&bytes, name)?;
-        if width.max(height) > LARGEST_IMAGE {
-            return Err(invalid!(
-                "{name} is {width}x{height}, over the limit of {LARGEST_IMAGE} a side; scale it down"
-            ));
-        }
-        let image = decode(&bytes, name)?;
-        let rgba = |pixel: &[u8]| {
-            let color = if let [r, g, b, ..] = *pixel { [r, g, b] } else { [pixel[0]; 3] };
-            let alpha = if Some(color) == transparent { 0 } else { pixel.get(3).copied().unwrap_or(255) };
-            [color[0], color[1], color[2], alpha]
-        };
-        Ok(Image { width, height, channels: 4, data: image.data.chunks(image.channels).flat_map(rgba).collect() })
+        *self.zones.entry(key).or_insert(zone)
     }
 }
 
 const ALIGNMENTS: &[(&str, [i8; 2])] =
     &[("right", [1, 0]), ("left", [-1, 0]), ("above", [0, -1]), ("below", [0, 1]), ("center", [0, 0])];
 
+/// xplanet goes by the first letter, so files have `r`, `bottom` and `centre`.
 fn word<T: Copy>(text: &str, meanings: &[(&str, T)]) -> Result<T> {
-    meanings.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|(_, meaning)| *meaning).ok_or_else(|| {
+    let initial = text.chars().next().map(|letter| letter.to_ascii_lowercase());
+    meanings.iter().find(|(word, _)| word.chars().next() == initial).map(|(_, meaning)| *meaning).ok_or_else(|| {
         invalid!("`{text}` is not one of {}", meanings.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", "))
     })
 }

@@ -3,10 +3,10 @@
 use csv::{ReaderBuilder, StringRecord};
 
 use super::{
-    Kind, Position, Reader, has_extension, lat_lon,
-    style::{LABELS, key_of, plain_name},
+    Course, Kind, Position, Reader, has_extension, lat_lon,
+    style::{key_of, label_among, plain_name},
 };
-use crate::{Result, error::invalid, world::LatLon};
+use crate::{Error, Result, error::invalid, world::LatLon};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How many lines of titles and notes may come before the header.
@@ -55,7 +55,7 @@ impl Header {
         }
         Ok(Some(Self {
             points: columns.chunks(2).map(|pair| [pair[0][0], pair[1][0]]).collect(),
-            label: LABELS.iter().find_map(|label| names.iter().position(|name| name == label)),
+            label: label_among(names.iter().map(String::as_str)),
             keys: names.iter().enumerate().filter_map(|(at, name)| Some((key_of(name)?, at))).collect(),
             names,
         }))
@@ -80,11 +80,12 @@ impl Reader<'_> {
             start += line.len();
         }
         self.line = 1;
-        match self.kind {
-            _ if !must_be_table || text.trim().is_empty() => Ok(false),
-            Kind::Markers => Err(invalid!("no row names the columns; add a header such as name,lat,lon")),
-            Kind::Arcs => Err(invalid!("no row names the columns; add a header such as lat1,lon1,lat2,lon2")),
-        }
+        if must_be_table && !text.trim().is_empty() { Err(self.lacks_header()) } else { Ok(false) }
+    }
+
+    pub(super) fn lacks_header(&self) -> Error {
+        let example = if self.kind == Kind::Markers { "name,lat,lon" } else { "lat1,lon1,lat2,lon2" };
+        invalid!("no row names the columns; add a header such as {example}")
     }
 
     fn read_rows<'t>(&mut self, header: &Header, rows: impl Iterator<Item = Row<'t>>) -> Result<()> {
@@ -110,14 +111,23 @@ impl Reader<'_> {
             if ["total", "sum", "grand total"].iter().any(|word| cell(0).eq_ignore_ascii_case(word)) {
                 self.warn("this looks like a row of totals, and it is drawn; remove it if it is one");
             }
-            let style = self.style(header.keys.iter().map(|&(key, at)| (key, cell(at))));
+            let label = header.label.map_or("", cell);
+            let style = self.data_style(label, header.keys.iter().map(|&(key, at)| (key, cell(at))))?;
             match points[..] {
-                [at] => self.add_marker(Position::Ground(at), header.label.map_or("", cell), style)?,
-                _ => self.add_arc(points, style)?,
+                [at] => self.add_marker(Position::Ground(at), label, style)?,
+                _ => self.add_arc(points, Course::GreatCircle, style)?,
             }
         }
         Ok(())
     }
+}
+
+/// Whether a line looks like a table's row: three cells or more, of which two are numbers.
+pub(super) fn is_row(line: &str) -> bool {
+    DELIMITERS.into_iter().flat_map(|delimiter| rows(line, delimiter)).any(|(_, _, row)| {
+        let numbers = row.iter().filter(|cell| unpadded(cell).replace(',', ".").parse::<f64>().is_ok()).count();
+        row.len() >= 3 && numbers >= 2
+    })
 }
 
 /// Whether a cell of a row that starts with `#` could be a coordinate, which would make the row more than a comment.
