@@ -1,8 +1,16 @@
 //! Overlay layers, markers and arcs, measured in pictures whose ground is exposed to black.
 
+mod lines;
+mod xplanet;
+
+use daylit::media::Image;
 use glam::{DVec2, DVec3, dvec2};
 
-use crate::{markers::spellings, studio::unit, support::Folder};
+use crate::{
+    markers::{case, spellings},
+    studio::unit,
+    support::Folder,
+};
 
 const DARK: &str = "--look lambert --exposure -16 --time 2024-06-21T12:00Z";
 /// Two pixels to a degree.
@@ -14,7 +22,10 @@ struct Marks(Vec<(DVec2, [u8; 3])>);
 impl Marks {
     #[track_caller]
     fn of(folder: &Folder, options: &str) -> Self {
-        let image = folder.render(&format!("{DARK} {options}"));
+        Self::in_image(&folder.render(&format!("{DARK} {options}")))
+    }
+
+    fn in_image(image: &Image) -> Self {
         let center = |at: u32| dvec2((at % image.width).into(), (at / image.width).into()) + 0.5;
         let pixels = (0..).zip(image.data.chunks(image.channels)).map(|(at, p)| (center(at), [p[0], p[1], p[2]]));
         Self(pixels.filter(|(_, color)| color.iter().any(|&channel| channel > 24)).collect())
@@ -141,7 +152,7 @@ fn an_arc_from_tokyo_to_san_francisco_leaves_one_edge_and_enters_the_other() {
 #[test]
 fn the_globe_hides_what_is_behind_it() {
     let folder = Folder::new();
-    folder.write("markers", "0 100 \"Behind\"\n0 0 symbolsize=8");
+    folder.write("markers", "lat,lon,name,symbolsize\n0,100,Behind\n0,0,,8");
     folder.write("arc", "-30 120 30 -120");
     for view in ["--view globe", "--projection orthographic"] {
         let marks = Marks::of(&folder, &format!("{view} --center 0,0 --size 300x300 --markers markers --arcs arc"));
@@ -251,10 +262,36 @@ fn an_image_is_centred_on_its_spot_without_its_transparent_colour_and_is_part_of
     folder.refuses("render --scene set/capture.png -o again.png", "or its images have changed since the capture");
 }
 
+#[cfg(unix)]
+#[test]
+fn markers_and_arcs_from_a_pipe_give_the_picture_and_the_capture_that_a_file_gives() {
+    let folder = Folder::new();
+    folder.write("pin.png", std::fs::read(case("../images/colour.png")).unwrap());
+    folder.write("markers", "35 100 \"Piped\"\n0 0 image=pin.png");
+    folder.write("arcs", "10 10 40 60");
+    let expected = Marks::of(&folder, &format!("{MAP} --markers markers --arcs arcs"));
+    let render = format!("timeout 60 daylit render {DARK} {MAP} -o piped.png");
+    for script in [
+        format!("cat markers | {render} --markers /dev/stdin --arcs arcs"),
+        format!("{render} --markers /dev/stdin --arcs <(cat arcs) < markers"),
+        format!("{render} --markers <(cat markers) --arcs <(cat arcs)"),
+        format!("mkfifo fifo; cat markers > fifo & {render} --markers fifo --arcs arcs"),
+    ] {
+        let output = folder.shell(&script).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{script}: {output:?}");
+        assert!(Marks::in_image(&folder.image("piped.png")).0 == expected.0, "{script}");
+        let capture = String::from_utf8_lossy(&std::fs::read(folder.path("piped.png")).unwrap()).into_owned();
+        for name in ["markers", "pin.png", "arcs"] {
+            let checksum = crc32fast::hash(&std::fs::read(folder.path(name)).unwrap());
+            assert!(capture.contains(&format!("crc32:{checksum:08x}")), "{script}: {name}");
+        }
+    }
+}
+
 #[test]
 fn sizes_follow_the_text_scale_and_frames_beyond_1080() {
     let folder = Folder::new();
-    folder.write("dot", "0 0 symbolsize=10");
+    folder.write("dot", "lat,lon,symbolsize\n0,0,10");
     for (options, diameter) in [("400x200", 10.0), ("400x200 --text-scale 3", 30.0), ("2160x2160", 20.0)] {
         let [low, high] = Marks::of(&folder, &format!("--view map --markers dot --size {options}")).bounds();
         assert_eq!(high - low + 1.0, DVec2::splat(diameter), "{options}");

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::DVec3;
 
-use super::{ink::Ink, sheet::Sheet};
+use super::{ink::Ink, sheet::Sheet, trace::spans};
 use crate::world::LatLon;
 
 /// LEB128 numbers. A line is twice its count of points, plus 1 for a coast; then for each point the step east, and the
@@ -50,6 +50,9 @@ pub(super) fn draw(sheet: &mut Sheet) {
     for line in LINES.iter() {
         let (ink, lowest) = if line.is_coast { coast } else { border };
         let points = line.points.iter().filter(|(_, level)| *level >= lowest).map(|(point, _)| *point);
-        sheet.lines(&sheet.tracer.path(points), ink);
+        let mut runs = sheet.tracer.path(points);
+        // Islets would be specks.
+        runs.retain(|run| spans(run, 1.0));
+        sheet.lines(&runs, ink);
     }
 }

@@ -1,13 +1,13 @@
 //! What the layers draw on. They come in order of importance: a line goes under those before it, and a label takes
 //! what room they have left. Positions are in pixels.
 
-use std::sync::Arc;
+use std::{f64::consts::TAU, sync::Arc};
 
 use glam::{DVec2, DVec3, dvec2};
 
 use super::{
     ink::Ink,
-    lettering::{LONGEST_TEXT, Lettering},
+    lettering::{LONGEST_TEXT, Lettering, Text},
     paint::{Drawing, Sprite, Stroke},
     room::Room,
     trace::{Run, Tracer},
@@ -16,6 +16,11 @@ use crate::{media::Image, scene::Frame};
 
 /// Units grow with the frame once its shorter side passes this.
 const USUAL_SIDE: f64 = 1080.0;
+/// In pixels: how far the sides of a ring may stray from its circle, until it has the most that it may.
+const RING_TOLERANCE: f64 = 0.15;
+const MOST_RING_SIDES: f64 = 72.0;
+/// How many pixels of text may be written with no regard to room. This bounds the memory that it takes.
+const MOST_PINNED_PIXELS: f64 = 4e6;
 /// Steps across and down to where a label may go, best first.
 pub(super) const SIDES: [[i8; 2]; 8] = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -1], [1, 1], [-1, -1], [-1, 1]];
 
@@ -28,6 +33,7 @@ pub(super) struct Sheet<'a> {
     pub unit: f64,
     pub room: Room,
     pub lettering: &'a mut Lettering,
+    pinned_pixels: f64,
     drawing: Drawing,
 }
 
@@ -37,7 +43,7 @@ impl<'a> Sheet<'a> {
         let growth = (size.min_element() / USUAL_SIDE).max(1.0);
         let unit = growth * frame.scene.text_scale;
         let (tracer, room) = (Tracer::new(frame.camera, size, 50.0 * unit), Room::new(size, growth));
-        Self { frame, tracer, size, unit, room, lettering, drawing: Drawing::default() }
+        Self { frame, tracer, size, unit, room, lettering, pinned_pixels: 0.0, drawing: Drawing::default() }
     }
 
     pub fn finish(mut self) -> Drawing {
@@ -57,9 +63,9 @@ impl<'a> Sheet<'a> {
         for run in runs {
             let mut points = run.clone();
             points.dedup_by(|next, kept| next.distance_squared(*kept) < 1.0);
-            if let (Some(end), Some(true_end)) = (points[1..].last_mut(), run.last()) {
-                *end = *true_end;
-            }
+            // The end is kept, even where that is all there is to a run.
+            points.truncate((points.len() - 1).max(1));
+            points.extend(run.last());
             let direction = |at: usize| Some((*points.get(at + 1)? - points[at]).normalize_or_zero());
             // Only an opaque line has round ends, which overlap where it closes on itself.
             let end = |direction: DVec2| if ink.opacity < 1.0 { direction } else { DVec2::ZERO };
@@ -79,6 +85,21 @@ impl<'a> Sheet<'a> {
 
     pub fn dot(&mut self, at: DVec2, ink: Ink) {
         self.drawing.strokes.push(self.pen(ink).between([at; 2], [DVec2::ZERO; 2], 0.0));
+    }
+
+    /// A circle with a radius in pixels.
+    pub fn ring(&mut self, center: DVec2, radius: f64, ink: Ink) {
+        let pen = self.pen(ink);
+        // A side strays from the circle by r·θ²/8. The corners lie outside it by as much as the middles lie inside.
+        let sides = (TAU * (radius / (16.0 * RING_TOLERANCE)).sqrt()).clamp(6.0, MOST_RING_SIDES).ceil();
+        let corner_radius = 2.0 * radius / (1.0 + (TAU / sides / 2.0).cos());
+        let (turn, mut spoke) = (DVec2::from_angle(TAU / sides), DVec2::X);
+        for side in 1..=sides as u32 {
+            let spokes = [spoke, if f64::from(side) == sides { DVec2::X } else { turn.rotate(spoke) }];
+            let ends = spokes.map(|spoke| center + spoke * corner_radius);
+            self.drawing.strokes.push(pen.between(ends, spokes.map(DVec2::perp), 0.0));
+            spoke = spokes[1];
+        }
     }
 
     /// An RGBA picture with `scale` pixels for each of its own.
@@ -105,13 +126,33 @@ impl<'a> Sheet<'a> {
         let text = self.lettering.set(Some(text).filter(|text| text.chars().nth(LONGEST_TEXT).is_none())?, font_size);
         let center = find(&self.room, text.size())?;
         self.room.take(center, text.size());
-        self.drawing.sprites.push(Sprite::centered(
-            Arc::new(text.picture(ink)),
-            center,
-            text.magnification,
-            ink.opacity,
-        ));
+        self.drawing.sprites.push(sprite(&text, ink, center));
         Some((center, text.size()))
+    }
+
+    /// Writes a text at whichever of the centres shows most of it, over whatever is there. Once a frame has too much of
+    /// such text, the rest needs room as labels do.
+    pub fn pin<Centers: IntoIterator<Item = DVec2>>(
+        &mut self,
+        text: &str,
+        ink: Ink,
+        centers: impl Fn(DVec2) -> Centers,
+    ) {
+        if self.pinned_pixels > MOST_PINNED_PIXELS || text.chars().nth(LONGEST_TEXT).is_some() {
+            self.label(text, ink, 0.0, centers);
+            return;
+        }
+        let text = self.lettering.set(text, ink.size * self.unit);
+        let size = text.size();
+        self.pinned_pixels += (size / text.magnification).element_product();
+        let lost = |center: &DVec2| {
+            let overhang = ((*center - self.size / 2.0).abs() + (size - self.size) / 2.0).clamp(DVec2::ZERO, size);
+            size.element_product() - (size - overhang).element_product()
+        };
+        if let Some(center) = centers(size).into_iter().min_by(|a, b| lost(a).total_cmp(&lost(b))) {
+            self.room.take(center, size);
+            self.drawing.sprites.push(sprite(&text, ink, center));
+        }
     }
 
     /// Writes a text over a spot, moved just enough to be whole.
@@ -134,6 +175,10 @@ impl<'a> Sheet<'a> {
             ..Stroke::default()
         }
     }
+}
+
+fn sprite(text: &Text, ink: Ink, center: DVec2) -> Sprite {
+    Sprite::centered(Arc::new(text.picture(ink)), center, text.magnification, ink.opacity)
 }
 
 /// The centre of a box of `size` on one of the [`SIDES`] of a spot, `gap` pixels from it.

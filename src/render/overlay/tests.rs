@@ -55,7 +55,7 @@ fn earlier_frames_leave_no_trace() {
 #[test]
 fn a_linear_target_gets_linear_light() {
     let (folder, mut renderer) = (tempfile::tempdir().unwrap(), Renderer::new(&Gpu::open(None).unwrap()));
-    let frame = marked(&folder, "0 0 color={255,188,0} symbolsize=50", "size = '1x1'");
+    let frame = marked(&folder, "lat,lon,color,symbolsize\n0,0,#ffbc00,50", "size = '1x1'");
     let pixel = floats(&draw(&mut renderer, &frame, Tile::whole(frame.scene.size), true));
     assert!(pixel.iter().zip([1.0, 0.5029, 0.0, 1.0]).all(|(a, b)| (a - b).abs() < 1e-3), "{pixel:?}");
 }

@@ -56,8 +56,26 @@ impl Tracer {
 
     /// Great circles from each unit vector to the next.
     pub fn path(&self, points: impl IntoIterator<Item = DVec3>) -> Vec<Run> {
-        // Every way between opposite points is as short as another.
-        self.trace(points, &|a, b| if a.distance(-b) < 1e-9 { a.any_orthonormal_vector() } else { (a + b).normalize() })
+        self.trace(points, &halfway)
+    }
+
+    /// A great circle whose height changes evenly from one point's to the other's. A map shows no height.
+    pub fn raised(&self, from: DVec3, to: DVec3) -> Vec<Run> {
+        if !matches!(self.camera.lens, Lens::Globe { .. }) {
+            return self.path([from.normalize(), to.normalize()]);
+        }
+        self.trace([from, to], &|a, b| halfway(a.normalize(), b.normalize()) * a.length().midpoint(b.length()))
+    }
+
+    /// Lines that are straight in longitude and latitude, the short way from each unit vector to the next. At a pole
+    /// a vector must lean, however slightly, towards its longitude.
+    pub fn plotted(&self, points: impl IntoIterator<Item = DVec3>) -> Vec<Run> {
+        self.trace(points, &|a, b| {
+            let ((a_east, a_cos), (b_east, b_cos)) =
+                (a.truncate().normalize_and_length(), b.truncate().normalize_and_length());
+            let lat = DVec2::new(a_cos + b_cos, a.z + b.z).normalize();
+            ((a_east + b_east).normalize() * lat.x).extend(lat.y)
+        })
     }
 
     /// The circle at a latitude, in degrees, about a pole.
@@ -87,7 +105,7 @@ impl Tracer {
     }
 
     fn step(&self, a: Node, b: Node, middle: &impl Fn(DVec3, DVec3) -> DVec3, runs: &mut Vec<Run>) {
-        let length = a.point.distance(b.point);
+        let length = (a.point.distance_squared(b.point) / a.point.length_squared().max(1.0)).sqrt();
         let chord = a.pixel.zip(b.pixel).filter(|_| length <= LONGEST_STEP);
         match chord {
             Some((p, q)) if self.misses_frame(p, q) => return,
@@ -111,6 +129,16 @@ impl Tracer {
         let margin = p.distance(q) + self.reach;
         (p.max(q) + margin).cmplt(DVec2::ZERO).any() || (p.min(q) - margin).cmpgt(self.size).any()
     }
+}
+
+/// The middle of the great circle between two unit vectors. Every way between opposite ones is as short as another.
+fn halfway(a: DVec3, b: DVec3) -> DVec3 {
+    if a.distance(-b) < 1e-9 { a.any_orthonormal_vector() } else { (a + b).normalize() }
+}
+
+/// Whether a run goes this many pixels from its start.
+pub(super) fn spans(run: &Run, pixels: f64) -> bool {
+    run.iter().any(|point| point.distance_squared(run[0]) >= pixels * pixels)
 }
 
 /// Across a jump the middle lies at one end of the chord, however straight that is.
