@@ -68,6 +68,7 @@ enum Command {
 /// Runs the program. The status is 0 for success, 1 for frames that differ and 2 for an error.
 pub fn run() -> ExitCode {
     process::brief_drivers();
+    crate::world::Zone::prefer_rules(crate::machine::newer_zone_rules);
     match dispatch(Cli::parse()) {
         Ok(status) => status,
         // The reader has seen enough, as with `| head`.

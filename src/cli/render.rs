@@ -32,7 +32,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<()> {
         let frame = Frame::new(&self.scene.load()?.resolve(machine::now())?)?;
-        StillFormat::of(&self.output)?;
+        StillFormat::of(&self.output)?.check_alpha(frame.scene.background.alpha(), &self.output)?;
         AtomicFile::check_not_input(&self.output, frame.scene.inputs().iter().chain(&self.scene.file))?;
         let mut renderer = Renderer::open(self.draw.adapter.as_deref(), &frame)?;
         AtomicFile::check_not_input(&self.output, frame.scene.marker_images())?;

@@ -2,7 +2,7 @@
 
 use crate::{
     Result,
-    media::StillWriter,
+    media::{Alpha, StillWriter, unpremultiply},
     render::{Readback, Renderer, Target, Tile},
     scene::{Frame, Size},
 };
@@ -22,16 +22,32 @@ pub(super) struct Band<'a> {
     /// Bytes of pixels in a row.
     length: usize,
     rows: u32,
+    /// Whether it is in half floats, from a device that cannot draw in whole ones.
+    is_half: bool,
     /// Whether it completes its frame.
     pub is_last: bool,
 }
 
 impl Band<'_> {
     pub fn write_to(&self, writer: &mut StillWriter) -> Result<()> {
-        writer.write_rows(self.padded, self.stride, self.rows)
+        if !self.is_half {
+            return writer.write_rows(self.padded, self.stride, self.rows);
+        }
+        let widen = |half: &[u8; 2]| half::f16::from_le_bytes(*half).to_f32().to_le_bytes();
+        let floats: Vec<u8> = self.padded.as_chunks().0.iter().flat_map(widen).collect();
+        writer.write_rows(&floats, 2 * self.stride, self.rows)
     }
 
-    pub fn unpadded(&self) -> Cow<'_, [u8]> {
+    /// Its bytes with no padding, and with straight alpha.
+    pub fn straight(&self, alpha: Alpha) -> Cow<'_, [u8]> {
+        let mut pixels = self.unpadded();
+        if alpha == Alpha::Kept {
+            unpremultiply::<4>(pixels.to_mut());
+        }
+        pixels
+    }
+
+    fn unpadded(&self) -> Cow<'_, [u8]> {
         let padded = &self.padded[..self.stride * self.rows as usize];
         if self.stride == self.length {
             return padded.into();
@@ -59,14 +75,16 @@ pub(super) fn draw_bands(
     let target = if linear { Target::precise(&gpu, size) } else { Target::new(&gpu, size, false) };
 
     let length = (width * target.pixel_bytes()) as usize;
+    let is_half = target.texture.format() == wgpu::TextureFormat::Rgba16Float;
     let (drawn, to_consume) = mpsc::channel::<(Readback, u32)>();
     let (consumed, spares) = mpsc::channel();
     let consume_all = move || {
         to_consume.into_iter().try_for_each(|(mut readback, y)| {
             let rows = size.height.min(height - y);
             readback.wait()?;
-            readback
-                .lend(|padded, stride| consume(Band { padded, stride, length, rows, is_last: y + rows == height }))?;
+            readback.lend(|padded, stride| {
+                consume(Band { padded, stride, length, rows, is_half, is_last: y + rows == height })
+            })?;
             _ = consumed.send(readback);
             Ok(())
         })

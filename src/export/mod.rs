@@ -16,5 +16,5 @@ pub(crate) mod verdict;
 pub(crate) mod video;
 
 pub use chart::plot_daylight;
-pub use compare::{Comparison, compare};
+pub use compare::{Comparison, Figures, compare};
 pub use still::{read_pixels, save_still};

@@ -35,18 +35,18 @@ pub fn save_still(
         Vec::new()
     };
     let size = frame.scene.size;
-    let mut writer = StillWriter::create(path, size.width, size.height, &text)?;
+    let mut writer = StillWriter::with_alpha(path, size.width, size.height, &text, frame.scene.background.alpha())?;
     draw_bands(renderer, [Ok(frame)], size, writer.is_linear(), progress, |band| band.write_to(&mut writer))?;
     writer.finish()
 }
 
-/// The frame as RGBA in memory.
+/// The frame in memory, as RGBA with straight alpha.
 pub fn read_pixels(renderer: &mut Renderer, frame: &Frame) -> Result<Image> {
     let size @ Size { width, height } = frame.scene.size;
     let mut image = Image { width, height, channels: 4, data: Vec::new() };
     image.data.reserve(image.stride() * height as usize);
     draw_bands(renderer, [Ok(frame)], size, false, drop, |band| {
-        image.data.extend_from_slice(&band.unpadded());
+        image.data.extend_from_slice(&band.straight(frame.scene.background.alpha()));
         Ok(())
     })?;
     Ok(image)

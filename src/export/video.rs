@@ -7,8 +7,8 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use crate::error::invalid;
-use crate::media::AtomicFile;
-use crate::scene::Size;
+use crate::media::{Alpha, AtomicFile};
+use crate::scene::{Scene, Size};
 use crate::{Error, Result};
 
 /// To limited-range BT.709 in 4:2:0, which every player decodes, and tagged so that none has to guess. Older versions
@@ -70,10 +70,11 @@ impl VideoFormat {
         }
     }
 
-    fn arguments(self, size: Size, fps: f64) -> Result<String> {
+    fn arguments(self, size: Size, alpha: Alpha, fps: f64) -> Result<String> {
         let encoder = self.encoder()?;
         let bit_rate = (BITS_PER_PIXEL * f64::from(size.width) * f64::from(size.height) * fps).clamp(2e5, 2e8) as u32;
         let quality = if encoder == "libx264" { "-preset veryfast -crf 16".into() } else { format!("-b:v {bit_rate}") };
+        let to_yuv = TO_YUV.replace("yuv420p", if alpha == Alpha::Kept { "yuva420p" } else { "yuv420p" });
         Ok(match self {
             // H.264 in 4:2:0 needs even sides.
             Self::Mp4 => {
@@ -81,7 +82,7 @@ impl VideoFormat {
                     "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,{TO_YUV} -c:v {encoder} {quality} -movflags +faststart+write_colr -f mp4"
                 )
             }
-            Self::WebM => format!("-vf {TO_YUV} -c:v {encoder} -crf 22 -b:v 0 -cpu-used 5 -row-mt 1 -f webm"),
+            Self::WebM => format!("-vf {to_yuv} -c:v {encoder} -crf 22 -b:v 0 -cpu-used 5 -row-mt 1 -f webm"),
             Self::Gif => format!("-vf {TO_PALETTE} -c:v {encoder} -f gif"),
         })
     }
@@ -100,16 +101,21 @@ struct Ffmpeg {
 }
 
 impl Video {
-    pub fn start(path: &Path, format: VideoFormat, size: Size, fps: f64) -> Result<Self> {
+    pub fn start(path: &Path, format: VideoFormat, scene: &Scene, fps: f64) -> Result<Self> {
+        let (size, alpha) = (scene.size, scene.background.alpha());
+        if alpha == Alpha::Kept && format != VideoFormat::WebM {
+            return Err(invalid!("{} cannot be transparent; write a .webm, or the frames to a folder", path.display()));
+        }
         if format == VideoFormat::Gif && fps > MAX_GIF_FPS {
             return Err(invalid!("a GIF plays at most {MAX_GIF_FPS} frames a second; lower --fps, or write .mp4"));
         }
         let output = AtomicFile::create(path)?;
-        let encoding = format.arguments(size, fps)?;
+        let encoding = format.arguments(size, alpha, fps)?;
+        let pixels = if alpha == Alpha::Kept { "rgba" } else { "rgb0" };
         let start = || {
             let mut command = Command::new("ffmpeg");
             // Without `-xerror`, a disk that fills while the index is written still gives exit status 0.
-            let input = format!("-f rawvideo -pix_fmt rgb0 -video_size {size} -framerate {fps} -i pipe:0");
+            let input = format!("-f rawvideo -pix_fmt {pixels} -video_size {size} -framerate {fps} -i pipe:0");
             command.args(format!("-loglevel error -xerror -y {input} {encoding}").split(' '));
             let file = output.lend_to(&mut command)?;
             command.arg(OsString::from_iter(["file:".as_ref(), file.as_os_str()]));

@@ -1,8 +1,7 @@
 //! Equirectangular maps, loaded at the width that a frame needs and with their mip levels.
 
-use super::{Image, Picture, Rows, Source, decode_map, halve::Contents};
+use super::{BuiltIn, Image, Picture, Rows, Source, clouds::cloud_cover, decode_map, halve::Contents};
 use crate::{Error, Result, error::invalid};
-use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
 /// Nothing wider is kept, which holds the largest map allowed to under 750 MB.
@@ -34,37 +33,13 @@ pub(crate) enum MapSource {
 /// A map and each halving of it, in one channel or four.
 pub(crate) struct Mipmap(pub Vec<Image>);
 
-macro_rules! built_in {
-    ($($width:literal: $name:literal),*) => { &[$(($width, include_bytes!(concat!("../../assets/maps/", $name, ".jpg")))),*] };
-}
-
-impl MapKind {
-    /// The files, smallest first, each with the frame's need that it serves. Soft things need fewer texels.
-    fn built_in(self) -> &'static [(u32, &'static [u8])] {
-        match self {
-            Self::Day => built_in!(2700: "day-2700", 5400: "day-5400"),
-            Self::Terrain => built_in!(2700: "terrain-1350", 5400: "terrain-2700"),
-            Self::Clouds => built_in!(2700: "clouds-2048", 5400: "clouds-4096"),
-            Self::Night => built_in!(2700: "lights-2700"),
-            Self::Moon => built_in!(1024: "moon-1024"),
-        }
-    }
-
-    /// The width past which the built-in map has no more detail.
-    pub(crate) fn built_in_width(self) -> u32 {
-        self.built_in().iter().map(|(width, _)| *width).max().unwrap_or_default()
-    }
-}
-
 impl Mipmap {
     /// Loads a map at no less than `width`, if it is that wide, and at less than twice that.
     pub(crate) fn load(files: &dyn Source, kind: MapKind, source: &MapSource, width: u32) -> Result<Self> {
         let top = match source {
             MapSource::BuiltIn => {
-                let files = kind.built_in();
-                let (served, bytes) =
-                    files.iter().find(|(served, _)| *served >= width).unwrap_or(&files[files.len() - 1]);
-                decode_map(bytes, "a built-in map", halvings(*served, width))?
+                let map = BuiltIn::for_width(kind, width);
+                decode_map(&map.read(files)?, "a built-in map", halvings(map.serves, width))?
             }
             MapSource::Files { first, second, cloud_threshold } => {
                 let mut image = read(files, first, width)?;
@@ -105,16 +80,6 @@ fn blend(first: Image, second: Image, weight: u8) -> Result<Image> {
         *a = ((u16::from(*a) * (255 - weight) + u16::from(*b) * weight + 127) / 255) as u8;
     }
     Ok(first)
-}
-
-/// Cover rises from none at the threshold to full at white.
-fn cloud_cover(image: &Image, threshold: u8) -> Image {
-    let clear = u32::from(threshold);
-    let cover: [u8; 256] =
-        std::array::from_fn(|grey| ((grey as u32).saturating_sub(clear) * 255 / (255 - clear).max(1)) as u8);
-    let grey = |pixel: &[u8]| pixel.iter().take(3).map(|&byte| usize::from(byte)).sum::<usize>() / pixel.len().min(3);
-    let data = image.data.par_chunks_exact(image.channels).map(|pixel| cover[grey(pixel)]).collect();
-    Image { channels: 1, data, ..*image }
 }
 
 fn rgba(image: Image) -> Result<Image> {

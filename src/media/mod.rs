@@ -1,6 +1,8 @@
 //! Files: image codecs, maps and markers.
 
 mod atomic_file;
+mod built_in;
+mod clouds;
 mod decode;
 mod encode;
 mod halve;
@@ -14,10 +16,11 @@ pub use self::image::Image;
 pub(crate) use self::image::unpremultiply;
 pub use atomic_file::AtomicFile;
 pub(crate) use atomic_file::create_folder;
+pub(crate) use built_in::BuiltIn;
 pub(crate) use decode::{Picture, read_png_text};
 pub use decode::{decode, decode_map, dimensions, png_text};
 pub use encode::{Alpha, StillFormat, StillWriter};
 pub(crate) use map::{MapKind, MapSource, Mipmap};
-pub use markers::{Annotations, Marker, Position, Route, Style, Symbol};
+pub use markers::{Annotations, Course, Marker, Position, Route, Style, Symbol};
 pub(crate) use rows::Rows;
 pub use source::{Disk, Memory, Source, Stream};

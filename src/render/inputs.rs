@@ -3,7 +3,7 @@
 use super::{heavens::Heavens, overlay::has_annotations};
 use crate::{
     Error, Result,
-    media::{Annotations, MapKind, MapSource, Mipmap, Source},
+    media::{Annotations, BuiltIn, MapKind, MapSource, Mipmap, Source},
     scene::{Frame, Layer, Months, View},
 };
 use std::{f64::consts::TAU, path::PathBuf};
@@ -36,7 +36,7 @@ impl Input {
                 return Self::Map {
                     kind,
                     source: MapSource::BuiltIn,
-                    width: width.min(kind.built_in_width()),
+                    width: width.min(BuiltIn::for_width(kind, width).serves),
                     warning: None,
                 };
             };

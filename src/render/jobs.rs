@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Result,
-    media::{Annotations, MapKind, Source},
+    media::{Annotations, BuiltIn, MapKind, MapSource, Source},
 };
 use std::sync::Arc;
 
@@ -46,6 +46,12 @@ impl Job {
             Task::Load(input, files) => upload(&self.gpu, input.load(&**files)?),
             Task::Build(recipe, shared) => Ok(Finished(Product::Pipeline(*recipe, recipe.build(&self.gpu, shared)?))),
         }
+    }
+
+    /// In a browser, the built-in map that must be in the renderer's source first. `maps/x.jpg` is `assets/maps/x.jpg`.
+    pub fn to_fetch(&self) -> Option<&'static str> {
+        let Task::Load(Input::Map { kind, source: MapSource::BuiltIn, width, .. }, _) = &self.task else { return None };
+        BuiltIn::for_width(*kind, *width).to_fetch()
     }
 
     /// Whether it reads a map or marker file, and is not a compile.

@@ -29,6 +29,7 @@ mod uniforms;
 mod variant;
 
 pub use gpu::{AdapterChoice, Gpu, Profile, Window};
+pub(crate) use inputs::Input;
 pub use jobs::{Finished, Job};
 #[cfg(feature = "viewer")]
 pub(crate) use overlay::system_fonts;
@@ -43,7 +44,6 @@ use crate::{
 };
 use bindings::Bindings;
 use heavens::Heavens;
-use inputs::Input;
 use jobs::{Product, Resident, Task};
 use passes::{Pass, Plan, Shot};
 use recorder::{Pipelines, Recorder};

@@ -1,6 +1,6 @@
 //! What lies behind the Earth.
 
-use crate::{Error, Result, error::invalid, world::LightColor};
+use crate::{Error, Result, error::invalid, media::Alpha, world::LightColor};
 use std::{fmt, str::FromStr};
 
 /// What fills the picture where there is only space.
@@ -15,6 +15,11 @@ pub enum Background {
 impl Background {
     /// The default.
     pub const BLACK: Self = Self::Color([0; 3]);
+
+    /// Whether files keep the picture's alpha.
+    pub fn alpha(self) -> Alpha {
+        if self == Self::Transparent { Alpha::Kept } else { Alpha::Ignored }
+    }
 }
 
 impl FromStr for Background {

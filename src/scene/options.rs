@@ -102,12 +102,12 @@ options! {
         hide: Layers = Layers::NONE, "LAYERS";
         /// Size of labels and lines
         text_scale: f64 = 1.0, "X", range(0.1, 10.0), needs(OVERLAID);
-        /// Markers: an xplanet marker file, CSV or GeoJSON; repeatable
+        /// Markers: an xplanet marker file, CSV, GeoJSON, GPX or KML; repeatable
         markers: Vec<PathBuf> = Vec::new(), "FILE", needs(FROM_ABOVE);
-        /// Arcs: an xplanet arc file, CSV or GeoJSON; repeatable
+        /// Arcs: an xplanet arc file, CSV, GeoJSON, GPX or KML; repeatable
         arcs: Vec<PathBuf> = Vec::new(), "FILE", needs(FROM_ABOVE);
     }
-    "Maps (equirectangular JPEG, PNG, TIFF or WebP; {month} stands for 01 to 12)" {
+    "Maps (equirectangular JPEG, PNG, TIFF or WebP; {month} stands for 01 or 1 to 12)" {
         /// The ground by day
         day_map: Option<PathBuf> = None, "FILE", unset("built-in"), needs(FROM_ABOVE);
         /// The lights at night

@@ -55,7 +55,8 @@ fn a_card_under_opengl_comes_before_software_under_vulkan() {
     let folder = Folder::new();
     // Mesa's OpenGL passes for a card under another name.
     let (_, adapter) = drawn_with(&folder, &[("force_gl_renderer", "Card"), ("MESA_DEBUG", "silent")], "--size 8x8");
-    let listed = succeeds(folder.bare_command("adapters").envs([("force_gl_renderer", "Card"), ("MESA_DEBUG", "silent")]));
+    let listed =
+        succeeds(folder.bare_command("adapters").envs([("force_gl_renderer", "Card"), ("MESA_DEBUG", "silent")]));
     assert!(!adapter.contains("llvmpipe") && listed.starts_with(&adapter), "{adapter}\n{listed}");
     assert!(listed.find("Card, OpenGL").unwrap() < listed.find("llvmpipe").unwrap());
 }
@@ -158,4 +159,17 @@ fn an_adapter_that_runs_out_of_memory_says_so_and_the_old_file_stays() {
         output.status.code() == Some(2) && output.stderr.starts_with(b"error: the adapter is out of memory")
     });
     assert!(is_told);
+}
+
+#[test]
+fn an_exr_of_the_night_sky_keeps_its_precision() {
+    let folder = Folder::new();
+    let night = "--view sky --place Oslo --time 2024-01-11T23:00Z --hide stars,moon --heading 0,50 --size 32x32";
+    let [plain, raised] = [0, 16].map(|stops| {
+        folder.ok(&format!("render {night} --exposure {stops} -o night.exr"));
+        folder.exr("night.exr").remove("G").unwrap()
+    });
+    at_most(1e-3, "from 16 stops less", plain.iter().zip(&raised).map(|(a, b)| f64::from(a * 65_536.0 / b - 1.0)));
+    // A moonless sky is some ten-thousandths of a cd/m², and 1.0 is 42,000.
+    assert!(plain.iter().all(|light| (1e-4..3e-3).contains(&(light * 42_000.0))), "{}", plain[0]);
 }

@@ -8,7 +8,6 @@ use std::io::Write;
 use std::path::Path;
 
 use daylit::media::{Alpha, AtomicFile, Image, StillFormat, StillWriter, decode, decode_map, dimensions, png_text};
-use half::f16;
 
 /// The files that `scripts/image-fixtures.sh` writes.
 fn fixtures() -> Vec<(String, Vec<u8>)> {
@@ -257,10 +256,10 @@ fn a_jpeg_is_close_to_its_pixels() {
 }
 
 #[test]
-fn an_exr_keeps_its_half_floats() {
+fn an_exr_keeps_its_floats() {
     let path = tempfile::Builder::new().suffix(".exr").tempfile().unwrap().into_temp_path();
-    let colour = |i: usize| [(i % 37) as f32 * 100.0, (i / 37) as f32 / 64.0, 0.5, 1.0];
-    let rgba: Vec<u8> = (0..37 * 300).flat_map(colour).flat_map(|value| f16::from_f32(value).to_ne_bytes()).collect();
+    let colour = |i: usize| [(i % 37) as f32 * 100.0, (i / 37) as f32 / 64.0, 3e-9, 1.0];
+    let rgba: Vec<u8> = (0..37 * 300).flat_map(colour).flat_map(f32::to_ne_bytes).collect();
     write_padded(&path, 37, 300, &rgba, &[]);
     let read = exr::prelude::read_first_rgba_layer_from_file(
         &path,
@@ -277,8 +276,9 @@ fn an_unfinished_picture_leaves_the_old_file_and_nothing_else() {
         let path = folder.path().join(name);
         fs::write(&path, "old").unwrap();
         let mut writer = StillWriter::create(&path, 2, 2, &[]).unwrap();
-        writer.write_rows(&[0; 16], 16, 1).unwrap();
-        assert_eq!(names_in(folder.path()), [name]);
+        writer.write_rows(&[0; 32], 32, 1).unwrap();
+        // Other systems have no nameless files, so a hidden draft is there meanwhile.
+        assert!(!cfg!(target_os = "linux") || names_in(folder.path()) == [name]);
         assert!(writer.finish().is_err());
         assert_eq!(names_in(folder.path()), [name]);
         assert_eq!(fs::read(&path).unwrap(), b"old");

@@ -1,6 +1,7 @@
 //! daylit as its users meet it: the program, and the library's public API.
 
 mod astronomy;
+mod backgrounds;
 mod captures;
 mod compare;
 #[cfg(target_os = "linux")]

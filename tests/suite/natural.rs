@@ -162,11 +162,5 @@ fn an_exr_holds_linear_light_above_white() {
     paint_map(16, |_| DVec3::ONE).save(&folder.path("white.png")).unwrap();
     let scene = "--look lambert --day-map white.png --size 1x1 --zoom 500 --sun-model simple --time 2023-06-22T12:00Z";
     folder.ok(&format!("render {scene} --place 83.44,0 --light-color white --exposure 3 -o light.exr"));
-    let image = exr::prelude::read_first_flat_layer_from_file(folder.path("light.exr")).unwrap();
-    let channels = image.layer_data.channel_data.list.iter().filter(|channel| !channel.name.eq("A"));
-    at_most(
-        0.01,
-        "from 8 cos 60°",
-        channels.flat_map(|channel| channel.sample_data.values_as_f32()).map(|x| f64::from(x) - 4.0),
-    );
+    at_most(0.01, "from 8 cos 60°", folder.exr("light.exr").into_values().flatten().map(|x| f64::from(x) - 4.0));
 }

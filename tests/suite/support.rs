@@ -66,6 +66,16 @@ impl Folder {
         decode(&fs::read(self.path(name)).unwrap(), name).unwrap()
     }
 
+    /// Each channel of an EXR by its name.
+    pub fn exr(&self, name: &str) -> std::collections::HashMap<String, Vec<f32>> {
+        let channels = exr::prelude::read_first_flat_layer_from_file(self.path(name)).unwrap().layer_data.channel_data;
+        channels
+            .list
+            .iter()
+            .map(|channel| (channel.name.to_string(), channel.sample_data.values_as_f32().collect()))
+            .collect()
+    }
+
     /// What `render` draws with these options.
     #[track_caller]
     pub fn render(&self, options: &str) -> Image {

@@ -118,7 +118,7 @@ impl FrameFolder {
             Ok(Some(found)) => match scene.record(checksums)? {
                 wanted if wanted == found => Ok(Found::OfThisJob),
                 wanted => {
-                    let why = format!("is of another scene, with other {}", differences(&found, &wanted));
+                    let why = differences(&found, &wanted);
                     Err(self.foreign(number, &why))
                 }
             },
@@ -142,7 +142,12 @@ fn number_in(file: &str) -> Option<usize> {
 
 /// Names what differs between two recorded scenes.
 fn differences(a: &str, b: &str) -> String {
-    let (Ok(a), Ok(b)) = (Scene::from_toml(a), Scene::from_toml(b)) else { return "settings".into() };
-    let keys: Vec<_> = a.differences(&b).into_iter().map(|(key, _)| key).collect();
-    if keys.is_empty() { "map or marker files".into() } else { format!("values of {}", keys.join(", ")) }
+    let scenes = Scene::from_toml(a).ok().zip(Scene::from_toml(b).ok());
+    let keys: Vec<_> = scenes.iter().flat_map(|(a, b)| a.differences(b)).map(|(key, _)| key).collect();
+    let [a_sums, b_sums] = [a, b].map(|text| text.split_once("[checksums]").map(|(_, sums)| sums));
+    match keys.is_empty() {
+        false => format!("is of another scene, with other values of {}", keys.join(", ")),
+        true if a_sums != b_sums => "is of another scene, with other map or marker files".into(),
+        true => "was drawn by another version of daylit, whose pictures differ".into(),
+    }
 }

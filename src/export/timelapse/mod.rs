@@ -18,7 +18,7 @@ use super::video::{Video, VideoFormat};
 use crate::Result;
 use crate::error::invalid;
 use crate::media::{AtomicFile, Disk, StillWriter};
-use crate::render::{Renderer, Request};
+use crate::render::{Input, Renderer};
 use crate::scene::{Checksums, Frame, Scene};
 use crate::world::Series;
 
@@ -82,7 +82,7 @@ impl Timelapse {
             }
             Destination::Video(path, format, fps) => {
                 AtomicFile::check_not_input(path, inputs)?;
-                Sink::Video(Video::start(path, format, self.scene.size, fps)?)
+                Sink::Video(Video::start(path, format, &self.scene, fps)?)
             }
             Destination::Pipe => Sink::Pipe(AtomicFile::create(Path::new("-"))?),
         };
@@ -109,16 +109,16 @@ impl Timelapse {
     fn checked_inputs(&self) -> Result<BTreeSet<PathBuf>> {
         let mut days = BTreeSet::new();
         let mut seen = BTreeSet::new();
-        let mut first_requests = None;
+        let mut first_inputs = None;
         let times = self.numbers().filter_map(|number| self.times.get(number));
         // Which files a frame needs depends only on its day of the year.
         for time in times.filter(|time| days.insert((time.month(), time.day(), time.num_days_in_month()))) {
             let scene = self.scene.starting_at(time);
             if seen.insert(scene.inputs()) {
-                let requests = Request::all(&Frame::new(&scene)?);
-                let first = first_requests.get_or_insert_with(|| requests.clone());
-                for request in requests.iter().filter(|request| !first.contains(request)) {
-                    request.load(&Disk)?;
+                let inputs = Input::all(&Frame::new(&scene)?, &Disk);
+                let first = first_inputs.get_or_insert_with(|| inputs.clone());
+                for input in inputs.iter().filter(|input| !first.contains(input)) {
+                    input.load(&Disk)?;
                 }
             }
         }
@@ -150,6 +150,7 @@ impl Run {
         warn(renderer.take_warnings());
         let gpu = renderer.gpu().clone();
         let size = job.scene.size;
+        let alpha = job.scene.background.alpha();
         let mut draw = |consume: &mut (dyn FnMut(&Band) -> Result<()> + Send)| {
             let frames = pending().map(|(_, scene)| Frame::new(&scene));
             draw_bands(&mut renderer, frames, size, false, drop, |band| {
@@ -165,7 +166,7 @@ impl Run {
                     let text = if job.has_metadata { describe(&gpu, &scene, &mut checksums)? } else { Vec::new() };
                     // Only now that there is something to put in their place.
                     folder.clear()?;
-                    StillWriter::create(&folder.frame(number), size.width, size.height, &text)
+                    StillWriter::with_alpha(&folder.frame(number), size.width, size.height, &text, alpha)
                 });
                 let mut unfinished = None;
                 draw(&mut |band| {
@@ -182,10 +183,10 @@ impl Run {
                 })
             }
             Sink::Video(mut video) => {
-                draw(&mut |band| video.write(&band.unpadded()))?;
+                draw(&mut |band| video.write(&band.straight(alpha)))?;
                 video.finish()
             }
-            Sink::Pipe(mut pipe) => draw(&mut |band| pipe.write_all(&band.unpadded()).map_err(pipe.failure())),
+            Sink::Pipe(mut pipe) => draw(&mut |band| pipe.write_all(&band.straight(alpha)).map_err(pipe.failure())),
         }
     }
 }

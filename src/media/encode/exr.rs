@@ -1,4 +1,4 @@
-//! OpenEXR: half floats in losslessly compressed scan lines.
+//! OpenEXR: losslessly compressed scan lines of whole floats, because the night sky is too dim for halves.
 
 use std::io::{self, Seek, Write};
 use std::sync::mpsc::Receiver;
@@ -11,8 +11,10 @@ use exr::meta::header::Header;
 use exr::prelude::{Compression, Error, Vec2};
 use rayon::prelude::*;
 
+use super::Alpha;
+
 /// The format stores channels in alphabetical order. Each is given with its place in an RGBA pixel.
-const CHANNELS: [(&str, usize); 3] = [("B", 2), ("G", 1), ("R", 0)];
+const CHANNELS: [(&str, usize); 4] = [("A", 3), ("B", 2), ("G", 1), ("R", 0)];
 const SRGB_PRIMARIES: Chromaticities = Chromaticities {
     red: Vec2(0.64, 0.33),
     green: Vec2(0.30, 0.60),
@@ -22,8 +24,15 @@ const SRGB_PRIMARIES: Chromaticities = Chromaticities {
 /// Blocks of 16 rows that are compressed side by side.
 const BATCH: usize = 8;
 
-pub fn encode(file: &mut (impl Write + Seek), width: u32, height: u32, rows: Receiver<Vec<u8>>) -> io::Result<()> {
-    let channels = CHANNELS.iter().map(|&(name, _)| ChannelDescription::new(name, SampleType::F16, false)).collect();
+pub fn encode(
+    file: &mut (impl Write + Seek),
+    width: u32,
+    height: u32,
+    alpha: Alpha,
+    rows: Receiver<Vec<u8>>,
+) -> io::Result<()> {
+    let kept = &CHANNELS[usize::from(alpha == Alpha::Ignored)..];
+    let channels = kept.iter().map(|&(name, _)| ChannelDescription::new(name, SampleType::F32, false)).collect();
     let mut header = Header::new("daylit".into(), (width as usize, height as usize), channels).with_encoding(
         Compression::ZIP16,
         BlockDescription::ScanLines,
@@ -37,11 +46,11 @@ pub fn encode(file: &mut (impl Write + Seek), width: u32, height: u32, rows: Rec
         for batch in indices.chunks(BATCH) {
             let mut blocks = Vec::new();
             for &(number, index) in batch {
-                let mut data = Vec::with_capacity(index.pixel_size.area() * 6);
+                let mut data = Vec::with_capacity(index.pixel_size.area() * 4 * kept.len());
                 for _ in 0..index.pixel_size.height() {
                     let row = rows.recv().map_err(|_| Error::Aborted)?;
-                    let pixels = row.as_chunks::<2>().0.as_chunks::<4>().0;
-                    for (_, channel) in CHANNELS {
+                    let pixels = row.as_chunks::<4>().0.as_chunks::<4>().0;
+                    for &(_, channel) in kept {
                         data.extend(pixels.iter().flat_map(|pixel| pixel[channel]));
                     }
                 }

@@ -26,7 +26,7 @@ pub enum StillFormat {
     Png,
     /// Lossy 8-bit sRGB.
     Jpeg,
-    /// Linear half floats with sRGB's primaries.
+    /// Linear floats with sRGB's primaries.
     Exr,
 }
 
@@ -35,7 +35,8 @@ pub enum StillFormat {
 pub enum Alpha {
     /// The picture is opaque.
     Ignored,
-    /// Rows are premultiplied: bytes in their sRGB values, as a browser blends them. A PNG stores straight alpha.
+    /// Rows are premultiplied: bytes in their sRGB values, as a browser blends them. A PNG stores straight alpha, and an
+    /// EXR premultiplied.
     Kept,
 }
 
@@ -73,7 +74,7 @@ impl StillFormat {
         Ok(())
     }
 
-    /// Whether pixels are linear half floats rather than sRGB bytes.
+    /// Whether pixels are linear floats rather than sRGB bytes.
     pub fn is_linear(self) -> bool {
         self == Self::Exr
     }
@@ -111,20 +112,23 @@ impl StillWriter {
         let (name, failure) = (file.name().to_owned(), file.failure());
         let encoder = match format {
             StillFormat::Png => PngEncoder::new(file, width, height, text, alpha).map(Encoder::Png),
-            StillFormat::Jpeg => Worker::start(file, width, height, jpeg::encode).map(Encoder::Worker),
-            StillFormat::Exr => Worker::start(file, width, height, exr::encode).map(Encoder::Worker),
+            StillFormat::Jpeg => {
+                Worker::start(file, move |file, rows| jpeg::encode(file, width, height, rows)).map(Encoder::Worker)
+            }
+            StillFormat::Exr => Worker::start(file, move |file, rows| exr::encode(file, width, height, alpha, rows))
+                .map(Encoder::Worker),
         };
         Ok(Self { encoder: encoder.map_err(failure)?, format, name, width: width as usize, rows_left: height })
     }
 
-    /// Whether rows are RGBA half floats in linear light, rather than RGBA bytes in sRGB.
+    /// Whether rows are RGBA floats in linear light, rather than RGBA bytes in sRGB.
     pub fn is_linear(&self) -> bool {
         self.format.is_linear()
     }
 
     /// Adds the next `rows` rows, which start `stride` bytes apart in `data`.
     pub fn write_rows(&mut self, data: &[u8], stride: usize, rows: u32) -> Result<()> {
-        let length = self.width * if self.is_linear() { 8 } else { 4 };
+        let length = self.width * if self.is_linear() { 16 } else { 4 };
         let band: Option<Vec<_>> = (0..rows as usize).map(|y| data.get(y * stride..y * stride + length)).collect();
         let (Some(band), Some(rows_left)) = (band, self.rows_left.checked_sub(rows)) else {
             return Err(invalid!("cannot write {}: {rows} rows do not match the data or the picture", self.name));

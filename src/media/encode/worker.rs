@@ -9,20 +9,21 @@ use crate::media::AtomicFile;
 /// Rows that may wait for the encoder.
 const QUEUE: usize = 128;
 
-/// Writes a picture of a width and height from its RGBA rows. The rows end early if the picture is abandoned.
-pub type Encode = fn(&mut BufWriter<AtomicFile>, u32, u32, Receiver<Vec<u8>>) -> io::Result<()>;
-
 pub struct Worker {
     rows: SyncSender<Vec<u8>>,
     thread: Option<JoinHandle<io::Result<AtomicFile>>>,
 }
 
 impl Worker {
-    pub fn start(file: AtomicFile, width: u32, height: u32, encode: Encode) -> io::Result<Self> {
+    /// `encode` writes a picture from its RGBA rows, which end early if it is abandoned.
+    pub fn start(
+        file: AtomicFile,
+        encode: impl FnOnce(&mut BufWriter<AtomicFile>, Receiver<Vec<u8>>) -> io::Result<()> + Send + 'static,
+    ) -> io::Result<Self> {
         let (rows, queue) = sync_channel(QUEUE);
         let thread = thread::Builder::new().spawn(move || {
             let mut file = BufWriter::with_capacity(1 << 18, file);
-            encode(&mut file, width, height, queue)?;
+            encode(&mut file, queue)?;
             Ok(file.into_inner()?)
         })?;
         Ok(Self { rows, thread: Some(thread) })
