@@ -41,7 +41,16 @@ impl Frame {
         let elevation = under.map(|at| at.unit().dot(to_sun).clamp(-1.0, 1.0).asin().to_degrees());
         let light_color = Vec3::from(scene.light_color.linear(elevation)).max(Vec3::splat(scene.light_floor as f32));
 
-        let camera = Camera::new(&scene, &ephemeris, to_sun);
+        let camera = Camera::new(&scene, &ephemeris, to_sun, DVec3::ZERO);
         Ok(Self { layers: scene.layers(), scene, time, ephemeris, to_sun, light_color, camera })
+    }
+
+    /// Where the camera is, Earth-fixed. The sky view's is above WGS 84, for the parallax of the Moon.
+    pub fn eye_km(&self) -> DVec3 {
+        if self.scene.view() == View::Sky {
+            self.scene.observer_km()
+        } else {
+            self.camera.eye * crate::world::EARTH_RADIUS_KM
+        }
     }
 }

@@ -44,6 +44,8 @@ pub struct Key {
     pub unset: Option<&'static str>,
     /// The limits of its number, or of each of its pair.
     pub range: Option<RangeInclusive<f64>>,
+    /// The units that may follow its number, each with its size in the key's own.
+    pub(super) units: &'static [(&'static str, f64)],
     pub(super) above_start: bool,
     pub(super) need: Option<Need>,
     pub(super) read: fn(&Scene) -> Option<toml::Value>,
@@ -80,6 +82,7 @@ macro_rules! options {
                     form: <$type>::FORM,
                     unset: <$type>::unset().map(|_| "auto"),
                     range: None,
+                    units: &[],
                     above_start: false,
                     need: None,
                     read: |scene| scene.$field.to_toml(),
@@ -103,6 +106,10 @@ impl Key {
 
     pub(super) fn range(self, low: f64, high: f64) -> Self {
         Self { range: Some(low..=high), ..self }
+    }
+
+    pub(super) fn units(self, units: &'static [(&'static str, f64)]) -> Self {
+        Self { units, ..self }
     }
 
     pub(super) fn above_start(self) -> Self {
@@ -135,7 +142,7 @@ impl Key {
 
     /// Sets it from text or from a scene file's value. On an error the scene is unchanged.
     pub fn set(&self, scene: &mut Scene, value: impl Into<toml::Value>) -> Result<()> {
-        let value = value.into();
+        let value = self.in_own_unit(value.into());
         let is_unset = self.unset.is_some_and(|word| text_of(&value).trim().eq_ignore_ascii_case(word));
         let mut changed = scene.clone();
         (self.write)(&mut changed, (!is_unset).then_some(&value)).map_err(|cause| self.refusal(cause))?;
@@ -147,6 +154,15 @@ impl Key {
     /// What is missing for it to have an effect on this scene, if anything is.
     pub fn lacks(&self, scene: &Scene) -> Option<&'static str> {
         self.need.filter(|(_, is_met)| !is_met(scene)).map(|(words, _)| words)
+    }
+
+    fn in_own_unit(&self, value: toml::Value) -> toml::Value {
+        let convert = |(unit, size): &(&str, f64)| {
+            let number: f64 = text_of(&value).trim().to_lowercase().strip_suffix(unit)?.trim().parse().ok()?;
+            // Rounding keeps 1500m as 1.5.
+            Some(((number * size * 1e9).round() / 1e9).into())
+        };
+        self.units.iter().find_map(convert).unwrap_or(value)
     }
 
     fn refusal(&self, cause: impl ToString) -> Error {

@@ -44,6 +44,12 @@ impl Scene {
         self.place.as_ref().map(|place| place.at)
     }
 
+    /// The place at its altitude above WGS 84, Earth-fixed.
+    fn observer_km(&self) -> glam::DVec3 {
+        let spot = self.spot().unwrap_or_default();
+        spot.wgs84_km() + spot.unit() * self.altitude
+    }
+
     /// What the globe or map is centred on.
     pub fn center(&self) -> Option<LatLon> {
         self.center.as_ref().map(|center| center.at).or(self.spot())

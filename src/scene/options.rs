@@ -8,6 +8,10 @@ use super::{
 use crate::world::{LightColor, Place, Span, TimeSpec, Zone};
 use std::path::PathBuf;
 
+const LENGTHS: &[(&str, f64)] = &[("km", 1.0), ("m", 1e-3), ("ft", 0.3048e-3)];
+
+const PLACED: Need = ("--place", |s| s.place.is_some());
+const THROUGH_A_LENS: Need = ("--view globe or sky", |s| s.view() != View::Map);
 const GLOBE: Need = ("--view globe", |s| s.view() == View::Globe);
 const FROM_ABOVE: Need = ("--view globe or map", |s| s.view() != View::Sky);
 const ORBITING: Need = ("--view globe and --follow sun or stars", |s| GLOBE.1(s) && s.follow() != Follow::Earth);
@@ -32,11 +36,13 @@ options! {
         tz: Option<Zone> = None, "ZONE";
         /// LAT,LON, "35.68N 139.69E" or a city such as Tokyo or "Paris, US"
         place: Option<Place> = None, "PLACE", unset("none");
+        /// Height of the place above the ground, in km or with a unit: 1500m, 35000ft, 420km
+        altitude: f64 = 0.0, "KM", range(0.0, 1e5), units(LENGTHS), needs(PLACED);
         /// Scene seconds per real second in the viewer, of either sign
         rate: f64 = 1.0, "X", range(-1e9, 1e9), needs(FREE_RATE);
     }
     "Camera" {
-        /// The Earth from space, a world map, or the sky from the ground at the place
+        /// The Earth from space, a world map, or the view from the place and its altitude
         view: Option<View> = None, "VIEW";
         /// What the globe or map is centred on; auto is the place
         center: Option<Place> = None, "PLACE", needs(FROM_ABOVE);
@@ -45,17 +51,19 @@ options! {
         /// The camera's ecliptic direction, east from the Sun (auto: 50,0) or the March equinox (0,0)
         orbit: Option<Pair> = None, "LON,LAT", range(-360.0, 360.0), needs(ORBITING);
         /// Kilometres from the Earth's centre
-        distance: f64 = 42_164.0, "KM", range(6500.0, 5e6), needs(GLOBE);
+        distance: f64 = 42_164.0, "KM", range(6500.0, 5e6), units(LENGTHS), needs(GLOBE);
         /// At 1 the disc spans 90% of the shorter side, and a map fits the frame
         zoom: f64 = 1.0, "X", range(0.01, 1000.0), needs(FROM_ABOVE);
         /// Moves the picture right and up, in shorter sides
         shift: Pair = Pair(0.0, 0.0), "X,Y", range(-1000.0, 1000.0), needs(FROM_ABOVE);
         /// Of a map, or of the sky: perspective, fisheye or equirectangular
         projection: Option<Projection> = None, "NAME", needs(ITS_VIEW);
-        /// Where to look in the sky: sun, or degrees from north and above the horizon
+        /// Where to look in the sky: sun, moon, forward, or degrees from north and above the horizon
         heading: Heading = Heading::Sun, "AZ,EL", needs(LOOKING);
         /// Degrees of sky across the shorter side
         fov: f64 = 70.0, "DEG", range(0.5, 170.0), needs(LOOKING);
+        /// Degrees by which the picture turns anticlockwise
+        roll: f64 = 0.0, "DEG", range(-360.0, 360.0), needs(THROUGH_A_LENS);
         /// Pixels, up to 32768 a side
         size: Size = Size { width: 1920, height: 1080 }, "WxH";
     }
@@ -109,7 +117,7 @@ options! {
     }
     "Maps (equirectangular JPEG, PNG, TIFF or WebP; {month} stands for 01 or 1 to 12)" {
         /// The ground by day
-        day_map: Option<PathBuf> = None, "FILE", unset("built-in"), needs(FROM_ABOVE);
+        day_map: Option<PathBuf> = None, "FILE", unset("built-in");
         /// The lights at night
         night_map: Option<PathBuf> = None, "FILE", unset("built-in"), needs(LIGHTS);
         /// The clouds, white on black

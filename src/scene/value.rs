@@ -170,9 +170,14 @@ impl fmt::Display for Size {
 
 /// Where the sky view looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Heading {
     /// Towards the Sun, with the horizon in the frame for as long as both fit.
     Sun,
+    /// Towards the Moon, in the same way.
+    Moon,
+    /// To the horizon ahead of a satellite that is ridden.
+    Forward,
     /// Azimuth, clockwise from north, and elevation, in degrees.
     Fixed(Pair),
 }
@@ -191,12 +196,15 @@ impl Heading {
 impl FromStr for Heading {
     type Err = Error;
     fn from_str(text: &str) -> Result<Self> {
-        if text.eq_ignore_ascii_case("sun") {
-            return Ok(Self::Sun);
+        match text.to_lowercase().as_str() {
+            "sun" => Ok(Self::Sun),
+            "moon" => Ok(Self::Moon),
+            "forward" => Ok(Self::Forward),
+            pair => Self::Fixed(pair.parse().map_err(|_| {
+                invalid!("'{text}' is not one of sun, moon, forward, or AZ,EL in degrees such as 270,10")
+            })?)
+            .check(),
         }
-        let pair =
-            text.parse().map_err(|_| invalid!("'{text}' is neither sun nor AZ,EL in degrees, such as 270,10"))?;
-        Self::Fixed(pair).check()
     }
 }
 
@@ -204,6 +212,8 @@ impl fmt::Display for Heading {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Sun => f.write_str("sun"),
+            Self::Moon => f.write_str("moon"),
+            Self::Forward => f.write_str("forward"),
             Self::Fixed(pair) => pair.fmt(f),
         }
     }

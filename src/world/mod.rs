@@ -29,6 +29,7 @@ mod day_cycle;
 mod eclipse;
 mod ephemeris;
 mod events;
+mod horizon;
 mod knots;
 mod light;
 mod observer;
@@ -54,6 +55,7 @@ pub use day_cycle::{Clock, DayCycle, GameClock, Tick};
 pub use eclipse::{Eclipse, EclipseType};
 pub use ephemeris::{AU_KM, Ephemerides, Ephemeris, MOON_RADIUS_KM, SUN_RADIUS_KM};
 pub use events::{Event, EventKind, events, next_event};
+pub use horizon::Horizon;
 pub use light::{Beam, LightColor};
 pub use observer::{Observer, Sighting, refraction_deg};
 #[cfg(feature = "render")]

@@ -70,9 +70,11 @@ fn every_pipeline_and_look_hides_the_sun_at_totality_and_leaves_a_ring_in_an_ann
         assert_reads(&ring, keys);
         // From a disc of many pixels to one that is smaller than a pixel.
         for lens in ["fov = 3", "fov = 70", "projection = 'fisheye'"] {
-            let total = studio.shown(&format!("{LUXOR}; time = '2027-08-02T10:05Z'; size = '96x96'; {lens}; {keys}"));
-            let overhead = total.0.iter().filter(|(at, _)| at.y < 60.0 && (at.x - 48.0).abs() < 20.0);
-            at_most(150.0, &format!("totality, {lens}, {keys}"), overhead.map(|(_, color)| color.max_element()));
+            let frame = frame(&format!("{LUXOR}; time = '2027-08-02T10:05Z'; size = '96x96'; {lens}; {keys}"));
+            let sun = frame.camera.project_direction(frame.to_sun).unwrap();
+            let total = Pixels::of(&studio.image(&frame));
+            let near_sun = total.0.iter().filter(|(at, _)| at.distance(sun) < 20.0);
+            at_most(150.0, &format!("totality, {lens}, {keys}"), near_sun.map(|(_, color)| color.max_element()));
         }
     }
 }
@@ -98,8 +100,9 @@ fn a_film_darkens_steadily_into_totality_and_brightens_steadily_after() {
 fn the_sky_dims_as_much_in_real_time_as_in_the_path_tracer() {
     let mut studio = Studio::new();
     let [real_time, traced] = ["'raster'", "'reference'; samples = 64"].map(|pipeline| {
-        let keys =
-            format!("{LUXOR}; time = '2027-08-02T09:50Z'; heading = '0,60'; size = '24x24'; pipeline = {pipeline}");
+        let keys = format!(
+            "{LUXOR}; time = '2027-08-02T09:50Z'; heading = '0,45'; size = '24x24'; fov = 20; pipeline = {pipeline}"
+        );
         let [shaded, open] =
             ["", "eclipse"].map(|layer| studio.light(&frame(&format!("{keys}; hide = '{layer}'"))).mean(|_| true));
         shaded.z / open.z

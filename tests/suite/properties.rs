@@ -30,6 +30,7 @@ fn values(key: &'static Key) -> BoxedStrategy<String> {
         ("shift", _) => pair(number().boxed(), number().boxed()),
         ("size", _) => (1..60, 1..40).prop_map(|(width, height)| format!("{width}x{height}")).boxed(),
         ("light-color", _) => words(&["white", "#000000", "#12abef", "1900K"]),
+        ("background", _) => words(&["black", "#12abef", "transparent"]),
         ("region-day" | "region-year", _) => words(&["1s", "1h30m", "7d"]),
         ("samples", _) => words(&["1", "2"]),
         (_, Form::Number) => number().prop_map(|number| number.to_string()).boxed(),
@@ -89,7 +90,7 @@ fn every_numeric_option_refuses_an_extreme_by_name_or_draws_a_picture() {
             _ => continue,
         };
         let context = match name {
-            "heading" | "fov" => "view = 'sky'\nplace = '0,0'".into(),
+            "altitude" | "heading" | "fov" => "view = 'sky'\nplace = '0,0'".into(),
             "samples" => "pipeline = 'reference'".into(),
             "text-scale" => "show = 'clock'".into(),
             "cloud-threshold" => format!("cloud-map = '{}'", folder.path("clouds.png").display()),

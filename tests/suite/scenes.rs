@@ -55,7 +55,7 @@ fn bad_scene_files_name_the_cause() {
         ("zoom = 1\nZoom = 2", "twice"),
         ("[default]\narc_color=white\n[earth]\n\"Earth\"\nmap=earth.jpg", "docs/xplanet.md"),
         ("[earth]\nshade=30", "docs/xplanet.md"),
-        ("heading = 'north'", "neither sun nor AZ,EL"),
+        ("heading = 'north'", "sun, moon, forward, or AZ,EL"),
         ("background = 'clear'", "transparent"),
         ("time = '2023-02-29'", "2023-02-29"),
         (&"#".repeat(1_000_001), "1 MB"),

@@ -43,6 +43,9 @@ impl Tracer {
         if self.camera.lens == Lens::Map(Projection::Mercator) && point.z.abs() > PI.tanh() * point.length() {
             return None;
         }
+        if let Lens::Sky(_) = self.camera.lens {
+            return self.camera.project_direction(point + self.camera.earth_from_camera.x_axis * 1e-12);
+        }
         // Rounding would throw a curve that runs along the limb or a map's edge from side to side.
         let axes = self.camera.earth_from_camera;
         let nudge = if self.has_cut() { axes.y_axis * point.truncate().length() } else { axes.x_axis };

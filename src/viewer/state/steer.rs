@@ -29,7 +29,7 @@ impl State {
                 let ahead = Sighting { local: local_from_earth * camera.earth_from_camera.x_axis };
                 let Pair(lon, lat) = match scene.heading {
                     Heading::Fixed(heading) => heading,
-                    Heading::Sun => Pair(ahead.azimuth(), ahead.elevation()),
+                    _ => Pair(ahead.azimuth(), ahead.elevation()),
                 };
                 let LatLon { lat, lon } = turned(LatLon { lat, lon }, degrees);
                 scene.heading = Heading::Fixed(Pair(rounded(lon.rem_euclid(360.0)), lat));
