@@ -10,7 +10,8 @@ import sys
 from pathlib import Path
 
 SCRIPTS = Path(__file__).resolve().parent
-NAMES = [module.name for module in pkgutil.iter_modules([str(SCRIPTS / "assets")]) if module.name != "sources"]
+HELPERS = ("fields", "sources")
+NAMES = [module.name for module in pkgutil.iter_modules([str(SCRIPTS / "assets")]) if module.name not in HELPERS]
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or NAMES:
