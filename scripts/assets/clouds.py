@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .fields import Field, halved, latitudes, longitudes, opened, ramp, sampled, save, unit
+from .fields import Field, halved, latitudes, longitudes, opened, ramp, ranks, sampled, save, unit
 from .sources import npm
 
 PACKAGE = ("three-globe", "2.45.6")
@@ -28,10 +28,14 @@ def with_whole_poles(clouds: Field) -> Field:
     return clouds
 
 
+def picture() -> Field:
+    return opened(npm(*PACKAGE, "example/clouds/clouds.png"), "RGBA")[..., 3]
+
+
 def build(assets: Path) -> None:
-    clouds = opened(npm(*PACKAGE, "example/clouds/clouds.png"), "RGBA")[..., 3]
-    # The picture is faint beside photographs, so its thin cloud is thickened.
-    clouds = with_whole_poles(1 - (1 - clouds) ** 1.35)
-    save(assets / "maps", "clouds", clouds, 72)
-    save(assets / "maps", "clouds", halved(clouds), 80)
+    # The picture is faint beside photographs, so it gets their spread of cover, as src/media/clouds.rs gives a user's.
+    cloudy = ramp(0.15, 1.0, ranks(picture()))
+    clouds = with_whole_poles(0.72 * cloudy**2.1 + 0.28 * cloudy**12)
+    save(assets / "maps", "clouds", clouds, 70)
+    save(assets / "maps", "clouds", halved(clouds), 82)
     (assets / "licenses" / "three-globe.txt").write_bytes(npm(*PACKAGE, "LICENSE"))

@@ -20,14 +20,22 @@ fn brightest(color: vec3f) -> f32 {
     return max(color.r, max(color.g, color.b));
 }
 
+struct Film {
+    toe: f32,
+    knee: f32,
+}
+
+const SKY_FILM = Film(0.06, 0.55);
+// Harder, which keeps the sea deep and the tops of clouds apart.
+const EARTH_FILM = Film(0.038, 0.74);
+
 // A toe that deepens the shadows, a straight part, and from the knee a shoulder towards 1. It scales all channels
 // alike, which keeps the hue, and then lets light far above white fade to white.
-fn tone_curve(light: vec3f) -> vec3f {
-    const KNEE = 0.55;
-    let gain = 1.6 * (brightest(light) + 0.06) / (brightest(light) + 0.2);
-    let peak = max(brightest(light) * gain, KNEE);
-    let over = peak - KNEE;
-    let shown = KNEE + over * (1.0 - KNEE) / (over + (1.0 - KNEE));
+fn tone_curve(light: vec3f, film: Film) -> vec3f {
+    let gain = 1.6 * (brightest(light) + film.toe) / (brightest(light) + 0.2);
+    let peak = max(brightest(light) * gain, film.knee);
+    let over = peak - film.knee;
+    let shown = film.knee + over * (1.0 - film.knee) / (over + (1.0 - film.knee));
     let faded = over * over / (over * (over + 8.0) + 4.0);
     return mix(light * (gain / peak), vec3f(1.0), faded) * shown;
 }

@@ -74,6 +74,14 @@ struct Uniforms {
     background: vec4f,
     // What a linear target can hold.
     greatest_value: f32,
+    // From 0 to 1: how far the exposure follows the Sun's height at each point.
+    evenness: f32,
+    // The cosine and sine of the time of year.
+    year: vec2f,
+    // Towards the Moon, and as long as its light is strong.
+    moonlight: vec3f,
+    // From 0 to 1: how much grain there is.
+    magnification: f32,
 }
 
 // Each entry point starts by copying `uniforms` here. Software drivers fetch a uniform once for all their lanes only

@@ -5,6 +5,9 @@
 @group(0) @binding(9) var cloud_map: texture_2d<f32>;
 @group(0) @binding(10) var night_map: texture_2d<f32>;
 @group(0) @binding(11) var moon_map: texture_2d<f32>;
+// These two are always whole, and `seasons.wgsl` and `grain.wgsl` read them.
+@group(0) @binding(12) var seasons_map: texture_2d<f32>;
+@group(0) @binding(13) var grain_map: texture_2d<f32>;
 
 // Each takes a place on the whole Earth, and the base-2 logarithm of the pixel's width in radians of ground.
 

@@ -7,7 +7,11 @@ fn encode(seen: vec4f, pixel: vec2f) -> vec4f {
     if LINEAR {
         color = min(exposed / u.adaptation, vec3f(u.greatest_value));
     } else if NATURAL | ATMOSPHERE {
-        color = srgb_from_linear(tone_curve(exposed)) + dither(pixel);
+        var film = EARTH_FILM;
+        if VIEW == SKY {
+            film = SKY_FILM;
+        }
+        color = srgb_from_linear(tone_curve(exposed, film)) + dither(pixel);
     }
     if !BACKDROP {
         return vec4f(color, 1.0);

@@ -82,35 +82,65 @@ fn to_clouds(direction: vec3f, cosine: f32) -> vec3f {
     return direction * (sqrt(cosine * cosine + 2.0 * CLOUD_HEIGHT / RADIUS) - abs(cosine));
 }
 
-// The ground, its clouds and the air in front of them. `sun` is the Sun's strength there.
-fn shade_ground(view: ViewRay, spot: Spot, ground: Ground, cover: f32, haze: vec4f, sun: f32) -> vec3f {
-    let cos_sun = dot(view.normal, u.to_sun);
-    var beam = vec3f(sun);
-    if CLOUDS {
-        beam *= 1.0 - cloud_cover(spot, to_clouds(u.to_sun, cos_sun));
+// The clouds that a pixel sees.
+struct Cloud {
+    // The share of the light from all round that they stop, and of the line of sight.
+    mean_opacity: f32,
+    opacity: f32,
+    relief: f32,
+}
+
+fn cloud_at(view: ViewRay, spot: Spot) -> Cloud {
+    if !CLOUDS {
+        return Cloud(0.0, 0.0, 1.0);
     }
+    // Past the limb, the air that is seen best lies nearer than the point that the ray grazes.
+    let offset = to_clouds(-view.direction, view.cos_view) * max(view.ground, 0.5);
+    let cover = cloud_cover(spot, offset);
+    // Near the limb much of what is seen has been turned by the air, and left the clouds at a steeper angle.
+    let opacity = cloud_opacity(cover, view.cos_view + 0.05 * (1.0 - view.cos_view));
+    return Cloud(cover * (1.3 - 0.3 * cover), opacity, cloud_relief(spot, offset, cover));
+}
+
+// The ground, its clouds and the air in front of them. `sun` is the Sun's strength there.
+fn shade_ground(view: ViewRay, spot: Spot, ground: Ground, cloud: Cloud, haze: vec4f, sun: f32, lift: Lift) -> vec3f {
+    let cos_sun = dot(view.normal, u.to_sun);
+    let cloud_floor = night_light_on_cloud(view.normal);
+    var shadow = 0.0;
+    if CLOUDS {
+        shadow = cloud_opacity(cloud_cover(spot, to_clouds(u.to_sun, cos_sun)), cos_sun);
+    }
+    var beam = vec3f(sun * lift.ground * (1.0 - shadow));
     if !ATMOSPHERE {
         let radiance = sunlit_ground(ground, view.normal, -view.direction, beam);
-        return mix(radiance, CLOUD_ALBEDO * lambert(vec3f(sun * max(cos_sun, 0.0))), cover);
+        let top = lambert(vec3f(sun * cloud.relief * max(cos_sun, 0.0)), cloud_floor);
+        return mix(radiance, CLOUD_ALBEDO * top, cloud.opacity);
     }
 
-    let sky = daylight(SKY_ON_GROUND, cos_sun).rgb * (sun * u.adaptation * (1.0 - cover)) * u.light_color;
+    let sky = daylight(SKY_ON_GROUND, cos_sun).rgb * (sun * u.adaptation);
     beam *= daylight(BEAM_ON_GROUND, cos_sun).rgb * u.adaptation;
     // Light goes back and forth between the ground and the air and clouds above it.
-    let returned = mix(u.air.spherical_albedo, vec3f(0.6 * CLOUD_ALBEDO), cover) * ground.albedo;
-    let first = sunlit_ground(ground, view.normal, -view.direction, beam) + ground.albedo * sky;
+    let returned = mix(u.air.spherical_albedo, vec3f(CLOUD_ALBEDO), cloud.mean_opacity) * ground.albedo;
+    let skylit = ground.albedo * sky * u.light_color * (lift.ground * (1.0 - cloud.mean_opacity));
+    let first = sunlit_ground(ground, view.normal, -view.direction, beam) + skylit;
     let radiance = first * (1.0 + returned * (1.0 + returned * 1.5));
-    let in_scatter = haze.rgb * u.sun_color * sun;
+    let in_scatter = haze.rgb * u.sun_color * (sun * lift.air);
     if VIEW == SKY {
         return radiance * haze.a + in_scatter;
     }
     let seen = daylight(SEEN_OF_GROUND, view.cos_view);
-    let clear = radiance * seen.rgb + in_scatter;
+    // The air under the clouds is in their shadow too.
+    let clear = radiance * seen.rgb + in_scatter * (1.0 - 0.5 * (1.0 - haze.a) * (shadow + cloud.mean_opacity));
     if !CLOUDS {
         return clear;
     }
-    let cloud = CLOUD_ALBEDO * lambert(daylight(LIGHT_ON_CLOUD, cos_sun).rgb * sun);
-    return mix(clear, cloud * mix(seen.rgb, vec3f(1.0), seen.a) + in_scatter * haze.a, cover);
+    // As on the ground, the floor is under the direct light alone. The two factors are fitted to the path tracer.
+    let diffuse = 1.2 * sky;
+    let direct = (daylight(LIGHT_ON_CLOUD, cos_sun).rgb * sun - diffuse) * (0.97 * cloud.relief * lift.cloud);
+    let top = CLOUD_ALBEDO * (lambert(direct, cloud_floor) + diffuse * u.light_color * lift.cloud);
+    // Less green is regained than blue, because the ozone is above the clouds.
+    let seen_of_top = mix(seen.rgb, vec3f(1.0), seen.a * vec3f(1.0, 0.94, 1.06));
+    return mix(clear, top * seen_of_top + in_scatter * haze.a, cloud.opacity);
 }
 
 // How much brighter the globe's limb is than over black ground. The ground fills half of the air's sky, which scatters
@@ -134,15 +164,22 @@ fn shade(pixel: vec2f) -> vec4f {
     let in_scatter = in_scatter_at(view);
     // Past the limb, the ground only lights the air, and does so from far around.
     let far_around = select(0.0, square(400.0 / RADIUS), (VIEW == GLOBE) & (view.ground == 0.0));
-    let spot = spot_at(view.normal, max(view.footprint, far_around));
+    // A foreshortened pixel is long, and a mip level for its area alone would shimmer.
+    let footprint = view.footprint * (0.65 + 0.35 / max(view.cos_view, 0.05));
+    let spot = spot_at(view.normal, max(footprint, far_around));
     let ground = ground_at(spot);
-    var cover = 0.0;
-    if CLOUDS {
-        cover = cloud_cover(spot, to_clouds(-view.direction, view.cos_view) * view.ground);
-    }
-    var light = shade_ground(view, spot, ground, cover, in_scatter.ground, sun) * view.ground;
+    let cloud = cloud_at(view, spot);
+    let lift = lift_at(view.normal);
+    let earth = shade_ground(view, spot, ground, cloud, in_scatter.ground, sun, lift);
+    var light = earth * view.ground;
     if ATMOSPHERE {
-        light += in_scatter.space * lit_from_below(view, mix(ground.albedo, vec3f(CLOUD_ALBEDO), cover)) * u.sun_color * sun;
+        let below = mix(ground.albedo, vec3f(CLOUD_ALBEDO), 0.75 * cloud.mean_opacity);
+        light += in_scatter.space * lit_from_below(view, below) * u.sun_color * (sun * lift.air);
+    }
+    if CLOUDS & (VIEW == GLOBE) {
+        // Clouds stand a little past the limb.
+        let past_limb = saturate((CLOUD_HEIGHT - view.height) / view.height_per_pixel + 0.5) - view.ground;
+        light = mix(light, earth, saturate(past_limb * cloud.opacity));
     }
     return encode(with_heavens(view, light, seen_of_space(view)) * view.inside, pixel);
 }

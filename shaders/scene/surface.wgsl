@@ -1,22 +1,28 @@
-// The ground and the clouds. The real-time shaders and the path tracer share them.
+// The ground. The real-time shaders and the path tracer share it.
 
-const CLOUD_ALBEDO = 0.82;
 // The slope at either end of the terrain map's range, and how much steeper it is drawn: mountains are far steeper
 // than the map's 15 km texels can tell.
 const STEEPEST = 0.1;
 const RELIEF_GAIN = 5.0;
 // The sea's mean square slope in a 6 m/s wind (Cox and Munk 1954).
 const SEA_ROUGHNESS = 0.034;
+// For each unit of `backscatter`: the share of its albedo that land adds, and the albedo of steep waves, foam and
+// spray. Both are fitted to photographs from DSCOVR EPIC.
+const LAND_BACKSCATTER = 1.4;
+const SEA_BACKSCATTER = 0.075;
 
 // A place on the maps.
 struct Spot {
     up: vec3f,
+    // The same, Earth-fixed.
+    point: vec3f,
     east: vec3f,
     north: vec3f,
     uv: vec2f,
     // The change in `uv` for one radian east and one north.
     uv_per_radian: vec2f,
-    // The base-2 logarithm of the pixel's width in radians.
+    // The pixel's width in radians, and its base-2 logarithm.
+    width: f32,
     log_width: f32,
 }
 
@@ -33,7 +39,7 @@ fn spot_at(up: vec3f, footprint: f32) -> Spot {
     let per_parallel = inverseSqrt(max(dot(on_earth.xy, on_earth.xy), 1e-4));
     let east = cross(u.world_from_earth[2], up) * per_parallel;
     let uv_per_radian = vec2f(per_parallel * (0.5 / PI), -1.0 / PI);
-    return Spot(up, east, cross(up, east), map_uv(on_earth), uv_per_radian, 0.5 * rough_log2(footprint));
+    return Spot(up, on_earth, east, cross(up, east), map_uv(on_earth), uv_per_radian, sqrt(footprint), 0.5 * rough_log2(footprint));
 }
 
 // Satellite maps are made for viewing: bright ground is paler than it is, and the sea is bluer than water is without
@@ -43,37 +49,80 @@ fn reflectance(shown: vec3f) -> vec3f {
     return vec3f(shown.rg, blue) * (1.0 / (0.62 + 1.6 * brightest(shown) - 1.02 * shown.b)) + 0.002;
 }
 
+// The two parts of a pixel of the day map, in sRGB, and the water's share.
+struct Shore {
+    land: vec3f,
+    sea: vec3f,
+    water: f32,
+}
+
+// The built-in map's water is all of one blue, which draws a sharper coast than the terrain map does.
+fn shore_in(color: vec3f, grain: Grain) -> Shore {
+    const DEEP_SEA = vec3f(0.027, 0.1, 0.21);
+    let blueness = color.b - color.r;
+    let is_dark = saturate(2.0 - 5.0 * color.r);
+    let water = saturate(14.0 * blueness - 0.4) * is_dark;
+    if !(MAGNIFIED & NATURAL) {
+        return Shore(color, color, water);
+    }
+    // Texels that are part land and part sea are parted along a ragged line.
+    let inland = vec3f(max(color.r, 0.9 * color.g), 1.1 * color.g, 0.45 * color.g);
+    let land = mix(color, inland, u.magnification * saturate(9.0 * blueness + 0.6) * is_dark);
+    return Shore(
+        land * (1.0 + 0.5 * grain.ground * (1.0 - color.b)),
+        mix(color, DEEP_SEA, u.magnification * saturate(2.2 - 12.0 * blueness)),
+        mix(water, saturate(35.0 * blueness - 1.5 + 4.5 * grain.ground) * is_dark, u.magnification),
+    );
+}
+
 fn ground_at(spot: Spot) -> Ground {
     if VIEW == SKY {
         return Ground(MEADOW, vec3f(0.0), 0.0, vec3f(0.0));
     }
     var ground: Ground;
-    ground.albedo = linear_from_srgb(day_at(spot.uv, spot.log_width));
+    let grain = grain_at(spot.point, spot.log_width);
+    var terrain = vec4f(0.0);
+    if GLINT | RELIEF | (SEASONS & !BUILT_IN_GROUND) {
+        terrain = terrain_at(spot.uv, spot.log_width);
+    }
+    let slope = (terrain.xy - 128.0 / 255.0) * (2.0 * STEEPEST * RELIEF_GAIN * (1.0 - terrain.z) * f32(RELIEF));
+    // Close up, steep country is rugged.
+    let ruggedness = min(0.2 * (1.0 - terrain.z) + 14.0 * length(slope), 1.6) * f32(MAGNIFIED);
+    let rugged = slope + ruggedness * vec2f(0.5 * grain.ground, 0.3 * grain.cloud);
+    ground.tilt = -(spot.east * rugged.x + spot.north * rugged.y);
+
+    let color = day_at(spot.uv, spot.log_width);
+    var shore = Shore(color, color, terrain.z);
+    if BUILT_IN_GROUND & (NATURAL | SEASONS) {
+        shore = shore_in(color, grain);
+    }
+    ground.water = shore.water;
+    if SEASONS {
+        let season = season_at(spot);
+        var ice = ice_in(season, grain.ground);
+        if BUILT_IN_GROUND {
+            shore.land = land_in(season, shore.land, grain.ground * (0.8 + 0.4 * ruggedness));
+        } else {
+            // Another map has snow and plants of its own, and gets ice only where its water is dark.
+            ice.a *= saturate(3.0 - 6.0 * color.r);
+        }
+        shore.sea = mix(shore.sea, ice.rgb, ice.a);
+        ground.water *= 1.0 - ice.a;
+    }
+    ground.albedo = linear_from_srgb(mix(shore.land, shore.sea, shore.water));
     if NATURAL {
         ground.albedo = reflectance(ground.albedo);
-    }
-    if GLINT | RELIEF {
-        let terrain = terrain_at(spot.uv, spot.log_width);
-        let slope = (terrain.xy - 128.0 / 255.0) * (2.0 * STEEPEST * RELIEF_GAIN * (1.0 - terrain.z));
-        ground.tilt = -(spot.east * slope.x + spot.north * slope.y);
-        ground.water = terrain.z;
     }
     if LIGHTS {
         // Lamps come on between a Sun 1° above the horizon and 6° below. A grey map gets sodium's orange, which
         // whitens in the bright cores of cities.
         let dusk = saturate(0.2 - 8.0 * dot(spot.up, u.to_sun));
-        let night = night_at(spot.uv, spot.log_width);
+        let night = min(night_at(spot.uv, spot.log_width) * grain.lamps, vec3f(1.2));
         let tinted = night.r * mix(vec3f(1.1, 0.8, 0.46), vec3f(1.0, 0.88, 0.68), night.r);
         let shown = mix(night, tinted, u.night_map_is_grey);
         ground.glow = shown * shown * dusk * dusk;
     }
     return ground;
-}
-
-// The share of the sky that clouds cover, a small offset in radians from the spot.
-fn cloud_cover(spot: Spot, offset: vec3f) -> f32 {
-    let uv = spot.uv + vec2f(dot(offset, spot.east), dot(offset, spot.north)) * spot.uv_per_radian;
-    return clouds_at(uv, spot.log_width);
 }
 
 // The share of the Sun that the Moon leaves, at the point of WGS 84 that has this normal.
@@ -88,9 +137,17 @@ fn eclipse_at(up: vec3f, height: f32) -> f32 {
     return sunlight_past(u.sun_km - point, u.moon_km - point, select(0.0, LIMB_DARKENING, NATURAL));
 }
 
+// The least light that a level surface gets: the ambient floor, and the Moon's.
+fn night_light(up: vec3f) -> vec3f {
+    if !NATURAL {
+        return u.ambient;
+    }
+    return u.ambient + vec3f(0.72, 0.95, 1.35) * max(dot(up, u.moonlight), 0.0);
+}
+
 // Lambert's law with a floor and an exponent, for light that is already scaled by the cosine.
-fn lambert(light: vec3f) -> vec3f {
-    let floored = max(u.ambient, light);
+fn lambert(light: vec3f, least: vec3f) -> vec3f {
+    let floored = max(least, light);
     if SHAPED {
         return select(pow(floored, vec3f(u.power)), vec3f(0.0), floored <= vec3f(0.0)) * u.light_color;
     }
@@ -111,15 +168,30 @@ fn glint(up: vec3f, to_eye: vec3f) -> f32 {
     return fresnel * facets * saturate(dot(up, u.to_sun) * 8.0) / (4.0 * (max(dot(up, to_eye), 0.0) + 0.25));
 }
 
+// How much a rough surface turns towards an eye that has the Sun behind it, in the manner of Oren and Nayar (1994).
+// It is why the limb of a full Earth is paler than its air alone would make it.
+fn backscatter(up: vec3f, to_eye: vec3f) -> f32 {
+    let cos_sun = max(dot(up, u.to_sun), 0.0);
+    let cos_view = dot(up, to_eye);
+    return square(max(dot(to_eye, u.to_sun) - cos_sun * cos_view, 0.0)) * cos_sun / max(max(cos_sun, cos_view), 0.1);
+}
+
 // The ground's radiance from its lamps and from a direct beam of this strength.
 fn sunlit_ground(ground: Ground, up: vec3f, to_eye: vec3f, beam: vec3f) -> vec3f {
     var cosine = dot(up, u.to_sun);
+    let back = backscatter(up, to_eye);
     if RELIEF {
-        cosine += dot(ground.tilt, u.to_sun) * saturate(cosine * 10.0);
+        cosine += dot(ground.tilt, u.to_sun) * saturate(cosine * 10.0) + LAND_BACKSCATTER * back * (1.0 - ground.albedo.b);
     }
-    var radiance = ground.albedo * lambert(beam * max(cosine, 0.0));
+    let least = night_light(up);
+    var radiance = ground.albedo * lambert(beam * max(cosine, 0.0), least);
+    if EVENED {
+        // Forest is as dark as the sea, so by night the land is paled to show its coasts, in the blue of moonlight.
+        let pallor = mix(vec3f(0.15, 0.2, 0.3), vec3f(0.02, 0.04, 0.11), ground.water) * (1.0 - ground.albedo.b);
+        radiance += least * pallor * (u.evenness * saturate(0.3 - 12.0 * dot(up, u.to_sun)));
+    }
     if GLINT {
-        radiance += ground.water * glint(up, to_eye) * beam * u.light_color;
+        radiance += ground.water * (glint(up, to_eye) + SEA_BACKSCATTER * back) * beam * u.light_color;
     }
     if LIGHTS {
         radiance += ground.glow;

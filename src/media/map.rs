@@ -16,6 +16,10 @@ pub(crate) enum MapKind {
     Clouds,
     Night,
     Moon,
+    /// How long snow and ice last, and the plants' yearly wave.
+    Seasons,
+    /// A tile of detail for close views.
+    Grain,
 }
 
 /// Where a map comes from.
@@ -26,7 +30,7 @@ pub(crate) enum MapSource {
     Files {
         first: PathBuf,
         second: Option<(PathBuf, u8)>,
-        cloud_threshold: u8,
+        cloud_threshold: Option<u8>,
     },
 }
 
@@ -37,6 +41,9 @@ impl Mipmap {
     /// Loads a map at no less than `width`, if it is that wide, and at less than twice that.
     pub(crate) fn load(files: &dyn Source, kind: MapKind, source: &MapSource, width: u32) -> Result<Self> {
         let top = match source {
+            MapSource::BuiltIn if matches!(kind, MapKind::Seasons | MapKind::Grain) => {
+                BuiltIn::for_width(kind, width).read_planes(files)?
+            }
             MapSource::BuiltIn => {
                 let map = BuiltIn::for_width(kind, width);
                 decode_map(&map.read(files)?, "a built-in map", halvings(map.serves, width))?
@@ -55,7 +62,7 @@ impl Mipmap {
             }
         };
         let top = if kind == MapKind::Day { rgba(top)? } else { top };
-        let is_data = matches!(kind, MapKind::Terrain | MapKind::Clouds);
+        let is_data = matches!(kind, MapKind::Terrain | MapKind::Clouds | MapKind::Seasons | MapKind::Grain);
         Ok(Self(top.with_mip_levels(if is_data { Contents::Data } else { Contents::Colours })))
     }
 }

@@ -1,7 +1,10 @@
-//! How brightly the sky view is shown. It is a function of the scene alone, so a film never flickers.
+//! How brightly a view is shown. It is a function of the scene alone, so a film never flickers.
 
 use super::heavens::{Disc, half_diagonal};
-use crate::scene::{Frame, Layer, Lens, Projection};
+use crate::{
+    scene::{Frame, Layer, Lens, Look, Projection, View},
+    world::SunModel,
+};
 use glam::FloatExt;
 
 /// The skylight left at totality, as a share of the day's. It comes from beyond the Moon's shadow.
@@ -61,6 +64,44 @@ impl Exposure {
     pub fn adaptation(self) -> f64 {
         self.for_dusk * self.for_eclipse
     }
+}
+
+/// From 0 to 1: how far the exposure follows the Sun's height at each point, as `shaders/scene/evenness.wgsl` has it.
+/// A whole globe keeps its real shading. A map, or a view too close to hold both noon and night, is evened out.
+pub(super) fn evenness(frame: &Frame) -> f64 {
+    /// Radians of ground across the shorter side.
+    const SPAN: [f64; 2] = [1.3, 0.4];
+    let (scene, [wide, close]) = (&frame.scene, SPAN.map(f64::ln));
+    let span = f64::from(scene.size.width.min(scene.size.height)) / frame.camera.pixels_per_radian();
+    match scene.view() {
+        _ if scene.look != Look::Natural || !frame.layers.has(Layer::Atmosphere) => 0.0,
+        View::Globe => f64::inverse_lerp(wide, close, span.ln()).clamp(0.0, 1.0),
+        View::Map => 1.0,
+        View::Sky => 0.0,
+    }
+}
+
+/// The ambient floor. Unless the scene sets it, an evened picture has more.
+pub(super) fn night_floor(frame: &Frame, evenness: f64) -> f64 {
+    frame.scene.ambient.unwrap_or(frame.scene.ambient() * (1.0 + 3.0 * evenness))
+}
+
+/// The Moon's light on ground that faces it, as a share of the Sun's. It is true in linear light, and otherwise as an
+/// eye that has opened for the night would have it.
+pub(super) fn moonlight(frame: &Frame, linear: bool) -> f64 {
+    const TRUE_AT_FULL: f64 = 2.4e-6;
+    const SHOWN_AT_FULL: f64 = 0.075;
+    /// From the axis of the Earth's shadow, where the Moon is wholly in the umbra and where the penumbra ends.
+    const SHADOW_KM: [f64; 2] = [2900.0, 8200.0];
+    let (scene, ephemeris) = (&frame.scene, &frame.ephemeris);
+    if !frame.layers.has(Layer::Moon) || scene.view() == View::Sky || scene.sun_model() != SunModel::Precise {
+        return 0.0;
+    }
+    let from_axis = ephemeris.moon_km.reject_from(ephemeris.sun_km).length();
+    let unshadowed = f64::inverse_lerp(SHADOW_KM[0], SHADOW_KM[1], from_axis).clamp(0.0, 1.0);
+    // A half Moon gives a tenth of a full one's light.
+    let share = ephemeris.moon_lit().powf(3.3) * unshadowed;
+    if linear { TRUE_AT_FULL * share } else { SHOWN_AT_FULL * share.sqrt() * (1.0 - scene.ambient()) }
 }
 
 /// From 0 to 1: how narrow the view is, if the Sun is in it.

@@ -173,7 +173,8 @@ fn touches(frame: &Frame, disc: Disc, radii: f64) -> bool {
     let (forward, tangent_per_unit) = match camera.lens {
         Lens::Globe { distance } => (-camera.earth_from_camera.x_axis, (distance * distance - 1.0).sqrt().recip()),
         Lens::Sky(Projection::Perspective) => (camera.earth_from_camera.x_axis, 1.0),
-        _ => return true,
+        Lens::Sky(_) => return true,
+        Lens::Map(_) => return false,
     };
     disc.direction.angle_between(forward) < half_diagonal(frame, tangent_per_unit) + disc.angle(radii)
 }

@@ -1,6 +1,6 @@
 //! The files that a frame needs. They load on any thread, with no GPU.
 
-use super::{heavens::Heavens, overlay::has_annotations};
+use super::{heavens::Heavens, overlay::has_annotations, variant::magnification};
 use crate::{
     Error, Result,
     media::{Annotations, BuiltIn, MapKind, MapSource, Mipmap, Source},
@@ -42,7 +42,7 @@ impl Input {
             };
             let months = Months::find(files, name);
             let (first, second) = months.blend(frame.time);
-            let cloud_threshold = if kind == MapKind::Clouds { scene.cloud_threshold as u8 } else { 0 };
+            let cloud_threshold = scene.cloud_threshold.filter(|_| kind == MapKind::Clouds).map(|grey| grey as u8);
             let source = MapSource::Files { first, second, cloud_threshold };
             // Reducing a small map as it is read would save little, and round it once more.
             Self::Map { kind, source, width: width.max(1350), warning: months.warning() }
@@ -54,8 +54,11 @@ impl Input {
             (scene.view() != View::Sky).then(|| map(MapKind::Day, &scene.day_map, width)),
             has(Layer::Clouds).then(|| map(MapKind::Clouds, &scene.cloud_map, width)),
             has(Layer::Lights).then(|| map(MapKind::Night, &scene.night_map, width)),
-            (has(Layer::Glint) || has(Layer::Relief)).then(|| map(MapKind::Terrain, &None, width)),
+            (has(Layer::Glint) || has(Layer::Relief) || has(Layer::Seasons) && scene.day_map.is_some())
+                .then(|| map(MapKind::Terrain, &None, width)),
             Heavens::new(frame).shows_moon.then(|| map(MapKind::Moon, &None, u32::MAX)),
+            has(Layer::Seasons).then(|| map(MapKind::Seasons, &None, width.max(2700))),
+            (magnification(frame) > 0.0).then(|| map(MapKind::Grain, &None, u32::MAX)),
         ];
         wanted.into_iter().flatten().collect()
     }

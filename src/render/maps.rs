@@ -17,7 +17,7 @@ const LEVEL_BIAS: f32 = -0.4;
 pub(super) struct Maps([Option<wgpu::TextureView>; Maps::TEXTURES]);
 
 impl Maps {
-    pub const TEXTURES: usize = 5;
+    pub const TEXTURES: usize = 7;
 
     pub fn set(&mut self, kind: MapKind, map: wgpu::TextureView) {
         self.0[kind as usize] = Some(map);

@@ -18,8 +18,8 @@ pub(super) use wgsl;
 /// The air, the tables and the bindings.
 pub(super) const COMMON: &str = wgsl!("lib/color" "lib/sphere" "lib/air" "lib/tables" "scene/bindings");
 /// What a pixel sees, and how its light is stored.
-pub(super) const PIXEL: &str =
-    wgsl!("lib/eclipse" "scene/projection" "scene/ray" "scene/maps" "scene/surface" "scene/heavens" "scene/output");
+pub(super) const PIXEL: &str = wgsl!("lib/eclipse" "scene/projection" "scene/ray" "scene/maps" "scene/grain" "scene/seasons" "scene/surface" "scene/clouds"
+    "scene/evenness" "scene/heavens" "scene/output");
 /// Marching through the air with the tables.
 pub(super) const SCATTERING: &str = wgsl!("scene/scattering");
 

@@ -1,8 +1,15 @@
 //! The uniform buffer: a frame as the shaders see it. `shaders/scene/bindings.wgsl` describes each field.
 
-use super::{Tile, bounds::Bounds, exposure::TOTALITY_LIGHT, heavens, passes::Plan};
+use super::{
+    Tile,
+    bounds::Bounds,
+    exposure::{TOTALITY_LIGHT, evenness, moonlight, night_floor},
+    heavens,
+    passes::Plan,
+    variant::magnification,
+};
 use crate::{
-    scene::{Background, Lens, Look},
+    scene::{Background, Frame, Lens, Look},
     world::{AU_KM, EARTH_RADIUS_KM, LightColor, MOON_RADIUS_KM, SUN_RADIUS_KM, air, srgb_to_linear},
 };
 use bytemuck::{Pod, Zeroable};
@@ -24,7 +31,7 @@ macro_rules! shared {
 
 /// The white balance of the view from space. It makes white cloud neutral through the ozone and the blue haze, which
 /// is how pictures of the Earth are balanced. From the ground, the eye takes the Sun itself for white.
-const DAYLIGHT_FILM: DVec3 = DVec3::new(0.955, 1.0, 0.94);
+const DAYLIGHT_FILM: DVec3 = DVec3::new(0.9, 1.0, 0.98);
 
 type Matrix = [[f32; 4]; 3];
 
@@ -86,7 +93,10 @@ shared!(Uniforms {
     moon_km: [f32; 4],
     background: [f32; 4],
     greatest_value: f32,
-    _padding: [f32; 3],
+    evenness: f32,
+    year: [f32; 2],
+    moonlight: [f32; 3],
+    magnification: f32,
 });
 
 impl Air {
@@ -124,7 +134,8 @@ impl Uniforms {
             flattening: disc.flattening as f32,
         };
 
-        let ambient = Vec3::splat(scene.ambient() as f32);
+        let evenness = if linear { 0.0 } else { evenness(frame) };
+        let ambient = Vec3::splat(night_floor(frame, evenness) as f32);
         let (light_color, sun_color, ambient) = match scene.look {
             Look::Natural => {
                 let balanced = if let Lens::Sky(_) = camera.lens { DVec3::ONE } else { air::SUN_COLOR * DAYLIGHT_FILM };
@@ -189,6 +200,10 @@ impl Uniforms {
             moon_km: world(moon_km).extend(MOON_RADIUS_KM as f32).into(),
             background: background(scene.background, linear),
             greatest_value: if *format == wgpu::TextureFormat::Rgba16Float { half::f16::MAX.into() } else { 1e30 },
+            evenness: evenness as f32,
+            year: pair(time_of_year(frame)),
+            moonlight: world(moon_km.normalize() * moonlight(frame, linear)).into(),
+            magnification: magnification(frame) as f32,
             ..Self::zeroed()
         }
     }
@@ -212,6 +227,12 @@ impl Uniforms {
         let [r, g, b, a] = self.background.map(f64::from);
         wgpu::Color { r, g, b, a }
     }
+}
+
+/// The cosine and sine of the share of a turn since the new year, in years that keep step with the seasons.
+fn time_of_year(frame: &Frame) -> DVec2 {
+    const YEAR_S: f64 = 365.2422 * 86_400.0;
+    DVec2::from_angle(std::f64::consts::TAU * frame.time.timestamp() as f64 / YEAR_S)
 }
 
 /// As the target holds it.

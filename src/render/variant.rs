@@ -2,6 +2,7 @@
 
 use super::{
     bounds::OUTLINE_SIDES,
+    exposure::evenness,
     heavens::{GLARE_RADII, Heavens},
     passes::HAZE_SIZE,
     program::WORKGROUP,
@@ -11,7 +12,17 @@ use crate::{
     scene::{Background, Frame, Layer, Layers, Look, Projection, ROBINSON, View},
     world::{EARTH_RADIUS_KM, LIMB_DARKENING},
 };
+use glam::FloatExt;
 use std::fmt::{Display, Write};
+
+/// From 0 to 1: how much grain the frame needs, because the built-in maps' texels would show.
+pub(super) fn magnification(frame: &Frame) -> f64 {
+    const PIXELS_PER_RADIAN: [f64; 2] = [1200.0, 2400.0];
+    let grainy = Layers::of(&[Layer::Clouds, Layer::Lights, Layer::Seasons]);
+    let [from, to] = PIXELS_PER_RADIAN;
+    let share = f64::inverse_lerp(from, to, frame.camera.pixels_per_radian()).clamp(0.0, 1.0);
+    if frame.layers.within(grainy) == Layers::NONE { 0.0 } else { share }
+}
 
 /// What a shader is compiled for.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +33,11 @@ pub(super) struct Variant {
     layers: Layers,
     /// Whether `power` is other than 1.
     shaped: bool,
+    /// Whether the day map and the night map are daylit's own.
+    built_in: [bool; 2],
+    /// Whether there is any [`magnification`], and any [`evenness`].
+    magnified: bool,
+    evened: bool,
     /// Whether the background is other than black.
     backdrop: bool,
     /// Whether the target takes linear light instead of sRGB.
@@ -36,6 +52,9 @@ impl Variant {
         look: Look::Natural,
         layers: Layers::NONE,
         shaped: false,
+        built_in: [true; 2],
+        magnified: false,
+        evened: false,
         backdrop: false,
         linear: false,
     };
@@ -52,6 +71,9 @@ impl Variant {
             look: scene.look,
             layers: absent.fold(frame.layers.within(Layers::NATURAL), Layers::without).without(Layer::Stars.into()),
             shaped: scene.power != 1.0,
+            built_in: [&scene.day_map, &scene.night_map].map(Option::is_none),
+            magnified: magnification(frame) > 0.0,
+            evened: !linear && evenness(frame) > 0.0,
             backdrop: scene.background != Background::BLACK,
             linear,
         }
@@ -93,6 +115,10 @@ impl Variant {
         declare("PROJECTION", &format_args!("{}u", self.projection as u8));
         declare("NATURAL", &(self.look == Look::Natural));
         declare("SHAPED", &self.shaped);
+        declare("BUILT_IN_GROUND", &self.built_in[0]);
+        declare("BUILT_IN_LIGHTS", &self.built_in[1]);
+        declare("MAGNIFIED", &self.magnified);
+        declare("EVENED", &self.evened);
         declare("BACKDROP", &self.backdrop);
         declare("LINEAR", &self.linear);
         Layers::NATURAL.iter().for_each(|layer| declare(&layer.to_string(), &self.layers.has(layer)));

@@ -20,9 +20,11 @@ choice! {
         Glint = "glint",
         /// Shading by mountains.
         Relief = "relief",
+        /// Snow, sea ice and vegetation by date.
+        Seasons = "seasons",
         /// The Moon's shadow.
         Eclipse = "eclipse",
-        /// The Moon.
+        /// The Moon, and its light on the night side.
         Moon = "moon",
         /// Stars to the sixth magnitude.
         Stars = "stars",
@@ -81,10 +83,10 @@ impl Layers {
         use Layer::*;
         Self::NATURAL.with(Self::OVERLAYS).without(Self::of(match view {
             View::Globe => &[],
-            View::Map => &[Moon, Stars, Sun, Axis],
-            View::Sky => {
-                &[Clouds, Lights, Glint, Relief, Axis, Circles, Borders, Terminator, Twilight, Subsolar, Cities]
-            }
+            View::Map => &[Stars, Sun, Axis],
+            View::Sky => &[
+                Clouds, Lights, Glint, Relief, Seasons, Axis, Circles, Borders, Terminator, Twilight, Subsolar, Cities,
+            ],
         }))
     }
 

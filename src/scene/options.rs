@@ -122,8 +122,8 @@ options! {
         night_map: Option<PathBuf> = None, "FILE", unset("built-in"), needs(LIGHTS);
         /// The clouds, white on black
         cloud_map: Option<PathBuf> = None, "FILE", unset("built-in"), needs(CLOUDS);
-        /// Darker pixels of your cloud map are clear sky
-        cloud_threshold: u32 = 90, "N", range(0.0, 255.0), needs(OWN_CLOUDS);
+        /// Darker pixels of your cloud map are clear sky; auto gives any map the real Earth's cover
+        cloud_threshold: Option<u32> = None, "N", range(0.0, 255.0), needs(OWN_CLOUDS);
     }
     "Drawing" {
         /// Vertex and fragment shaders, a compute shader, or the path tracer

@@ -1,5 +1,9 @@
 //! The natural look from space.
 
+mod clouds;
+mod night;
+mod seasons;
+
 use crate::{
     astronomy::{point, table},
     studio::{Pixels, Studio, frame, paint_map},
@@ -8,7 +12,7 @@ use crate::{
 use daylit::world::LatLon;
 use glam::{DVec2, DVec3};
 
-const LAYERS: &str = "atmosphere,clouds,lights,glint,relief,eclipse,moon,stars,sun";
+const LAYERS: &str = "atmosphere,clouds,lights,glint,relief,seasons,eclipse,moon,stars,sun";
 
 #[test]
 fn real_time_is_near_the_path_tracer_and_raster_is_near_compute() {

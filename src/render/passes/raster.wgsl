@@ -26,7 +26,7 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
 struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) earth_x: vec4f,
-    @location(1) @interpolate(flat, either) earth_y: vec4f,
+    @location(1) @interpolate(flat, either) moonlight: vec4f,
     @location(2) @interpolate(flat, either) earth_z: vec4f,
     @location(3) @interpolate(flat, either) camera_x: vec4f,
     @location(4) @interpolate(flat, either) camera_y: vec4f,
@@ -48,12 +48,12 @@ fn relay_uniforms(@builtin(vertex_index) index: u32) -> Varyings {
     return Varyings(
         outline_corner(index),
         vec4f(u.world_from_earth[0], u.tile_origin.x),
-        vec4f(u.world_from_earth[1], u.tile_origin.y),
+        vec4f(u.moonlight, u.tile_origin.y),
         vec4f(u.world_from_earth[2], u.distance),
         vec4f(u.world_from_camera[0], u.scale.x),
         vec4f(u.world_from_camera[1], u.scale.y),
-        vec4f(u.world_from_camera[2], 0.0),
-        vec4f(u.to_sun, u.power),
+        vec4f(u.world_from_camera[2], u.year.x),
+        vec4f(u.to_sun, u.year.y),
         vec4f(u.light_color, u.exposure),
         vec4f(u.ambient, u.adaptation),
         vec4f(u.sun_color, u.night_map_is_grey),
@@ -68,12 +68,13 @@ fn relay_uniforms(@builtin(vertex_index) index: u32) -> Varyings {
 @fragment
 fn shade_relayed(in: Varyings) -> @location(0) vec4f {
     u = uniforms;
-    u.world_from_earth = mat3x3f(in.earth_x.xyz, in.earth_y.xyz, in.earth_z.xyz);
+    u.world_from_earth = mat3x3f(in.earth_x.xyz, cross(in.earth_z.xyz, in.earth_x.xyz), in.earth_z.xyz);
+    u.moonlight = in.moonlight.xyz;
     u.distance = in.earth_z.w;
     u.world_from_camera = mat3x3f(in.camera_x.xyz, in.camera_y.xyz, in.camera_z.xyz);
     u.scale = vec2f(in.camera_x.w, in.camera_y.w);
     u.to_sun = in.sun.xyz;
-    u.power = in.sun.w;
+    u.year = vec2f(in.camera_z.w, in.sun.w);
     u.light_color = in.light.rgb;
     u.exposure = in.light.w;
     u.ambient = in.ambient.rgb;
@@ -93,5 +94,5 @@ fn shade_relayed(in: Varyings) -> @location(0) vec4f {
     u.map_levels = in.map_levels;
     u.phase = in.view.xy;
     u.extent = in.view.zw;
-    return shade(vec2f(in.earth_x.w, in.earth_y.w) + in.position.xy);
+    return shade(vec2f(in.earth_x.w, in.moonlight.w) + in.position.xy);
 }

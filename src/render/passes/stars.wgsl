@@ -18,5 +18,5 @@ fn fragment(corner: Corner) -> @location(0) vec4f {
     let offset = (corner.position.xy - corner.spot.xy) / corner.spot.z;
     // It reaches nothing at three deviations, just inside the quad.
     let light = corner.light * max(exp(-0.5 * dot(offset, offset)) - 0.012, 0.0);
-    return vec4f(select(srgb_from_linear(tone_curve(light)), light, LINEAR), 0.0);
+    return vec4f(select(srgb_from_linear(tone_curve(light, SKY_FILM)), light, LINEAR), 0.0);
 }

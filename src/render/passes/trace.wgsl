@@ -54,7 +54,8 @@ fn scatter(at: Ray) -> Scattered {
 fn cover_at(ray: Ray, distance: f32, end: f32, footprint: f32) -> f32 {
     if CLOUDS {
         if distance > 0.0 && distance < end {
-            return cloud_cover(spot_at(advance(ray, distance).up, footprint), vec3f(0.0));
+            let up = advance(ray, distance).up;
+            return cloud_opacity(cloud_cover(spot_at(up, footprint), vec3f(0.0)), dot(up, ray.direction));
         }
     }
     return 0.0;
@@ -66,9 +67,10 @@ fn clouds_along(ray: Ray, end: f32, footprint: f32) -> vec4f {
     return vec4f(distances, cover_at(ray, distances.x, end, footprint), cover_at(ray, distances.y, end, footprint));
 }
 
-fn beam_at(at: Ray, footprint: f32) -> vec3f {
+// Clouds further away than `reach` cast no shadow.
+fn beam_at(at: Ray, reach: f32, footprint: f32) -> vec3f {
     let ray = Ray(at.up, at.height, u.to_sun);
-    let clouds = clouds_along(ray, 1e9, footprint);
+    let clouds = clouds_along(ray, reach, footprint);
     let open = f32(!hits_ground(ray)) * (1.0 - clouds.z) * (1.0 - clouds.w) * eclipse_at(at.up, at.height);
     if !ATMOSPHERE {
         return vec3f(open);
@@ -137,15 +139,19 @@ fn first_ray(view: ViewRay) -> Ray {
 
 fn trace(view: ViewRay) -> vec4f {
     var ray = first_ray(view);
+    // The paths' spread filters the maps over the pixel, so each reads them more sharply.
+    let footprint = 0.3 * view.footprint;
     var light = vec3f(0.0);
     var weight = vec3f(1.0);
     var seen_of_space = vec3f(0.0);
+    // The first surface that the path meets sets all three.
+    var lift = lift_at(view.normal);
     for (var bounce = 0u; bounce < MAX_BOUNCES; bounce++) {
         dimension = 16u * bounce;
         // What ends this ray: a cloud, the ground or space.
         let is_ground = hits_ground(ray);
         var end = max(select(crossings(ray, u.air.top).y, crossings(ray, 0.0).x, is_ground), 0.0);
-        let clouds = clouds_along(ray, end, view.footprint);
+        let clouds = clouds_along(ray, end, footprint);
         let is_cloud_top = random() < clouds.z;
         let is_cloud = is_cloud_top | (random() < clouds.w);
         end = select(end, select(clouds.y, clouds.x, is_cloud_top), is_cloud);
@@ -158,22 +164,26 @@ fn trace(view: ViewRay) -> vec4f {
         var surface = advance(ray, end);
         let is_underside = is_cloud && !is_cloud_top;
         surface.height = select(0.0, CLOUD_HEIGHT + select(0.002, -0.002, is_underside), is_cloud);
-        let beam = beam_at(surface, view.footprint);
+        // A cloud's top stands above the rest, so it keeps a Sun that is just under its horizon.
+        let beam = beam_at(surface, select(1e9, 0.0, is_cloud_top), footprint);
         let cos_sun = dot(surface.up, u.to_sun);
         var albedo = vec3f(CLOUD_ALBEDO * f32(is_cloud));
         if is_cloud_top {
-            light += weight * air.through * albedo * lambert(beam * select(max(cos_sun, 0.0), cloud_cosine(cos_sun), ATMOSPHERE));
+            let spot = spot_at(surface.up, footprint);
+            let relief = cloud_relief(spot, vec3f(0.0), cloud_cover(spot, vec3f(0.0)));
+            let cosine = select(max(cos_sun, 0.0), cloud_cosine(cos_sun), ATMOSPHERE) * relief;
+            light += weight * air.through * albedo * lambert(beam * (cosine * lift.cloud), night_light_on_cloud(surface.up));
         } else if is_ground && !is_cloud {
-            let ground = ground_at(spot_at(surface.up, view.footprint));
+            let ground = ground_at(spot_at(surface.up, footprint));
             albedo = ground.albedo;
-            light += weight * air.through * sunlit_ground(ground, surface.up, -ray.direction, beam);
+            light += weight * air.through * sunlit_ground(ground, surface.up, -ray.direction, beam * lift.ground);
         }
         if !ATMOSPHERE {
             break;
         }
         let lit = advance(ray, air.lit.distance);
         let phase = phase_at(lit.height, dot(ray.direction, u.to_sun));
-        light += weight * air.lit.weight * air.lit.total * phase / 4.0 * beam_at(lit, view.footprint) * u.sun_color;
+        light += weight * air.lit.weight * air.lit.total * phase / 4.0 * beam_at(lit, 1e9, footprint) * u.sun_color * lift.air;
 
         // Go on from one of the two, or stop, in proportion to what each carries.
         let off_surface = weight * air.through * albedo;
@@ -183,6 +193,8 @@ fn trace(view: ViewRay) -> vec4f {
         let choice = random();
         if choice < odds.x {
             weight = off_surface / odds.x;
+            let gain = select(lift.ground, lift.cloud, is_cloud);
+            lift = Lift(gain, gain, gain);
             let normal = select(surface.up, -surface.up, is_underside);
             ray = Ray(surface.up, surface.height, around(normal, sqrt(mix(1e-6, 1.0, random())), random()));
         } else if choice < odds.x + odds.y {

@@ -1,0 +1,40 @@
+// The clouds: a matte shell. The real-time shaders and the path tracer share them.
+
+const CLOUD_ALBEDO = 0.88;
+// The width of a texel of the sharper built-in map, in radians.
+const CLOUD_TEXEL = 2.0 * PI / 4096.0;
+
+// The share of the sky that clouds cover, a small offset in radians from the spot.
+fn cloud_cover(spot: Spot, offset: vec3f) -> f32 {
+    if !MAGNIFIED {
+        let uv = spot.uv + vec2f(dot(offset, spot.east), dot(offset, spot.north)) * spot.uv_per_radian;
+        return clouds_at(uv, spot.log_width);
+    }
+    // Close up, that shortcut would show as a swirl round each pole.
+    let point = normalize(spot.point + offset * u.world_from_earth);
+    let grain = grain_at(point, spot.log_width);
+    let depth = sqrt(clouds_at(map_uv(point + grain.warp * (1.2 * CLOUD_TEXEL)), spot.log_width));
+    // Clear sky and overcast have no grain, and broken cloud has most.
+    return square(saturate(depth * (1.0 + 3.0 * grain.cloud * (1.0 - depth))));
+}
+
+// The share of a ray that cloud stops, by the ray's cosine from the vertical. Clouds have sides, so the gaps between
+// them close at a slant.
+fn cloud_opacity(cover: f32, cosine: f32) -> f32 {
+    return cover / mix(0.25 + 0.75 * abs(cosine), 1.0, cover);
+}
+
+// What the slope of a cloud's top multiplies its light by. Thicker cloud is taller, and a low Sun shows it.
+fn cloud_relief(spot: Spot, offset: vec3f, cover: f32) -> f32 {
+    let cos_sun = dot(spot.up, u.to_sun);
+    let least = select(1.6 * CLOUD_TEXEL, CLOUD_TEXEL * (1.6 - 1.1 * u.magnification), MAGNIFIED);
+    let stride = max(least, spot.width);
+    let fall = (cover - cloud_cover(spot, offset + (u.to_sun - spot.up * cos_sun) * stride)) * least / stride;
+    let tilt = 0.5 * fall * saturate(1.0 + 12.0 * cos_sun);
+    return 1.0 + 0.6 * tilt / (0.6 * cloud_cosine(cos_sun) + abs(tilt));
+}
+
+// An evened picture keeps its clouds dim by night, so that they do not hide the coasts.
+fn night_light_on_cloud(up: vec3f) -> vec3f {
+    return night_light(up) * select(1.0, 1.0 - 0.6 * u.evenness, EVENED);
+}
