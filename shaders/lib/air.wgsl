@@ -25,9 +25,6 @@ struct Medium {
 }
 
 const CLOUD_HEIGHT = 6.0;
-// The ground under the sky view, and the observer's height above it.
-const MEADOW = vec3f(0.055, 0.085, 0.04);
-const EYE_HEIGHT = 0.02;
 // Aerosols scatter in two Henyey-Greenstein lobes, forward and back.
 const MIE_LOBES = vec2f(0.75, -0.5);
 const MIE_SHARES = vec2f(0.97, 0.03);

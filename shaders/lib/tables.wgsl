@@ -43,11 +43,10 @@ struct Skylight {
     xz: vec3f,
 }
 
-// Each moment is one slice of rows, by the square root of the height. The six are repeated over three grounds.
+// Each moment is one slice of rows, by the square root of the height. The six are repeated over two grounds.
 const SKYLIGHT_ROWS = 24.0;
 const OVER_BLACK = 0u;
 const OVER_EARTH = 1u;
-const OVER_MEADOW = 2u;
 const EARTH_ALBEDO = vec3f(0.2);
 
 // Roughly how twilight fades. The table is divided by this, to fit half floats and to interpolate well.
@@ -74,7 +73,8 @@ fn scatter_skylight(medium: Medium, sky: Skylight, x: f32, z: f32) -> vec3f {
 }
 
 // The aureole table: the factor by which the sky from the ground differs when the aerosols' peak is followed in full.
-// Its columns and rows are as in the haze table's sky, with a slice of rows for each `sun_coordinate`.
+// Columns go by the square root of the elevation and rows by the sine of half the azimuth from the Sun, with a slice of
+// rows for each `sun_coordinate`.
 const AUREOLE_SIZE = vec3f(16.0, 12.0, 24.0);
 
 // The daylight table has these rows, each by `sun_coordinate` of the Sun's or the viewer's cosine.

@@ -30,7 +30,7 @@ struct Uniforms {
 
     // The observer's up in the sky view.
     zenith: vec3f,
-    // The globe's camera from the Earth's centre, in Earth radii.
+    // The camera from the Earth's centre, in Earth radii.
     distance: f32,
     // For the globe: the tangent of the limb's angle from the centre, and that times the distance.
     tan_limb: f32,
@@ -38,7 +38,7 @@ struct Uniforms {
     // The central pixel's width in radians, and half a pixel in the plane.
     pixel_angle: f32,
     half_pixel: f32,
-    // The cosine and sine of the angle between the camera and the Sun.
+    // The cosine and sine of the angle between the camera and the Sun, at the Earth's centre.
     phase: vec2f,
     unit_per_pixel: vec2f,
     // The pixel at the plane's origin, pixels per unit of the plane, and half the size of a map.
@@ -61,12 +61,13 @@ struct Uniforms {
     moon: Disc,
     glare: vec3f,
     moon_is_in_front: f32,
-    // The share of the Sun's light that an eclipse leaves to the sky view's air, and that the Moon's disc leaves.
-    sunlight: f32,
+    // The share of the Sun's light that the Moon's disc leaves.
     sun_left: f32,
     // The mean radiance at which each disc is shown.
     sun_gain: f32,
     moon_gain: f32,
+    // From 0 in the lower air to 1 in space.
+    in_space: f32,
     // From the Earth's centre, with their radii, in kilometres.
     sun_km: vec4f,
     moon_km: vec4f,
@@ -82,11 +83,28 @@ struct Uniforms {
     moonlight: vec3f,
     // From 0 to 1: how much grain there is.
     magnification: f32,
+
+    // For the sky view: the level direction of the Sun, and the eye's height in kilometres.
+    sunward: vec3f,
+    eye_height: f32,
+    // The sine and cosine of the horizon's angle from the nadir, and the angle above it that the lower air takes up.
+    horizon: vec2f,
+    limb_angle: f32,
+    // What the clouds' opacity is multiplied by.
+    cloud_share: f32,
+    // The radiance of the air's own glow, straight through it, and what lamps are multiplied by.
+    airglow: vec3f,
+    lamp_gain: f32,
 }
 
 // Each entry point starts by copying `uniforms` here. Software drivers fetch a uniform once for all their lanes only
 // at the top of a shader, and lane by lane anywhere else.
 var<private> u: Uniforms;
+
+// Only the sky view's eye opens.
+fn adaptation() -> f32 {
+    return select(1.0, u.adaptation, VIEW == SKY);
+}
 
 @group(0) @binding(0) var<uniform> uniforms: Uniforms;
 @group(0) @binding(1) var map_sampler: sampler;

@@ -21,7 +21,13 @@ fn cloud_cover(spot: Spot, offset: vec3f) -> f32 {
 // The share of a ray that cloud stops, by the ray's cosine from the vertical. Clouds have sides, so the gaps between
 // them close at a slant.
 fn cloud_opacity(cover: f32, cosine: f32) -> f32 {
-    return cover / mix(0.25 + 0.75 * abs(cosine), 1.0, cover);
+    return select(1.0, u.cloud_share, VIEW == SKY) * cover / mix(0.25 + 0.75 * abs(cosine), 1.0, cover);
+}
+
+// The radiance of a cloud's underside over that of its top. Thin cloud passes more, and a low Sun shines in beneath.
+// From space this light is hidden by the cloud itself, so only the sky view has it.
+fn underside_share(cover: f32, cos_sun: f32) -> f32 {
+    return mix(mix(0.85, 0.26, cover), 0.9, saturate(1.0 - 9.0 * cos_sun));
 }
 
 // What the slope of a cloud's top multiplies its light by. Thicker cloud is taller, and a low Sun shows it.

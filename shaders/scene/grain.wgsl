@@ -10,6 +10,11 @@ struct Grain {
     warp: vec3f,
 }
 
+// Each hemisphere's stereographic projection, which keeps shapes and has no pinch.
+fn grain_place(point: vec3f) -> vec2f {
+    return point.xy / (1.0 + abs(point.z)) + point.z * vec2f(0.12, 0.07);
+}
+
 fn grain_tile(place: vec2f, tiles_per_radian: f32, log_width: f32) -> vec3f {
     let level = log_width + log2(0.6 * 512.0 * tiles_per_radian);
     let texel = textureSampleLevel(grain_map, map_sampler, fract(place * tiles_per_radian), level);
@@ -22,11 +27,14 @@ fn grain_at(point: vec3f, log_width: f32) -> Grain {
     if !MAGNIFIED {
         return Grain(0.0, 0.0, 1.0, vec3f(0.0));
     }
-    // Each hemisphere's stereographic projection, which keeps shapes and has no pinch.
-    let place = point.xy / (1.0 + abs(point.z)) + point.z * vec2f(0.12, 0.07);
+    let place = grain_place(point);
     let coarse = grain_tile(place, 7.3, log_width);
     let fine = grain_tile(mat2x2f(0.8, 0.6, -0.6, 0.8) * place, 39.0, log_width);
     let lamps = (1.0 + 1.6 * coarse.b * f32(BUILT_IN_LIGHTS)) * (1.0 + 3.2 * fine.b);
-    let blend = 0.85 * coarse + 0.53 * fine;
+    var blend = 0.85 * coarse + 0.53 * fine;
+    if VIEW == SKY {
+        // From beneath, a cloud is only a few kilometres away.
+        blend += 0.4 * grain_tile(place.yx, 260.0, log_width);
+    }
     return Grain(blend.r, blend.g, lamps, vec3f(coarse.rg, coarse.r - coarse.g));
 }

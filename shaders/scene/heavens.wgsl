@@ -33,7 +33,7 @@ fn sun_disc(view: ViewRay) -> vec3f {
         open = mix(max(open - covered, 0.0), open * u.sun_left, saturate(2.0 * pixel - 1.0));
     }
     let limb = (1.0 - LIMB_DARKENING * (1.0 - leg(min(radius, 1.0)))) / (1.0 - LIMB_DARKENING / 3.0);
-    let mean = select(u.sun_gain, u.adaptation / square(u.sun.sine_radius), LINEAR);
+    let mean = select(u.sun_gain, adaptation() / square(u.sun.sine_radius), LINEAR);
     return u.sun_color * (mean * mix(limb, 1.0, saturate(pixel)) * open * spread(pixel));
 }
 
@@ -70,13 +70,22 @@ fn moon_disc(view: ViewRay) -> vec4f {
     return vec4f(albedo * light, 1.0) * inside_edge(radius, pixel) * spread(pixel);
 }
 
-// The night sky is never black: the air glows, most towards the horizon, and an eye that has opened sees it as blue.
+// The night sky is never black: a layer of the upper air glows, most where it is seen edge on.
 fn airglow(view: ViewRay) -> vec3f {
+    const HEIGHT = 90.0;
+    const THICKNESS = 9.0;
     if (VIEW != SKY) | !ATMOSPHERE {
         return vec3f(0.0);
     }
-    let path = inverseSqrt(0.06 + square(dot(view.direction, u.zenith)));
-    return vec3f(1.6e-8, 2.8e-8, 6.4e-8) * (u.adaptation * path * (1.0 - view.ground));
+    let rise = dot(view.direction, u.zenith);
+    // The square of the cosine at the layer, and as many kilometres below it as the line would come if it went both ways.
+    let cosine2 = 1.0 - square(u.distance * RADIUS / (RADIUS + HEIGHT)) * (1.0 - rise * rise);
+    let depth = 0.5 * RADIUS * cosine2;
+    let path = inverseSqrt(abs(cosine2) + 2.0 * THICKNESS / RADIUS) * smoothstep(-THICKNESS, 0.0, depth);
+    // The lower air hides some of it near the horizon.
+    let is_inside = saturate((HEIGHT - u.eye_height) / THICKNESS + 0.5);
+    let seen = mix(2.0 * f32(rise < 0.0), 1.0, is_inside) * mix(1.0, 0.6 + 0.4 * saturate(4.0 * rise), exp(-u.eye_height / 8.0));
+    return u.airglow * (path * seen * (1.0 - view.ground));
 }
 
 // A pixel's light, from that of the Earth and its air and the share of what lies behind them that gets through.

@@ -5,11 +5,11 @@ fn encode(seen: vec4f, pixel: vec2f) -> vec4f {
     let exposed = max(seen.rgb * u.exposure, vec3f(0.0));
     var color = srgb_from_linear(min(exposed, vec3f(1.0)));
     if LINEAR {
-        color = min(exposed / u.adaptation, vec3f(u.greatest_value));
+        color = min(exposed / adaptation(), vec3f(u.greatest_value));
     } else if NATURAL | ATMOSPHERE {
         var film = EARTH_FILM;
         if VIEW == SKY {
-            film = SKY_FILM;
+            film = Film(mix(SKY_FILM.toe, film.toe, u.in_space), mix(SKY_FILM.knee, film.knee, u.in_space));
         }
         color = srgb_from_linear(tone_curve(exposed, film)) + dither(pixel);
     }

@@ -13,7 +13,7 @@ struct ViewRay {
     // The pixel's area in square radians of ground, and its width in radians of the camera's view.
     footprint: f32,
     angle: f32,
-    // For the globe: the cosine and sine of the normal's angle from the camera, and the least height of the line of
+    // Except on a map: the cosine and sine of the normal's angle from the camera, and the least height of the line of
     // sight in kilometres, with how much greater that is one pixel further out.
     ring: vec2f,
     height: f32,
@@ -66,7 +66,12 @@ fn view_ray_at(pixel: vec2f, sharpness: f32) -> ViewRay {
         return ViewRay(-vector, vector, 1.0, 0.0, 1.0, inside, footprint, 0.0, vec2f(0.0), 0.0, 0.0);
     }
     let angle = select(1.0, point.x, PROJECTION == PERSPECTIVE) / u.scale.y;
-    let cos_view = -dot(vector, u.zenith);
-    let ground = saturate((cos_view + horizon_cosine(EYE_HEIGHT)) / angle * sharpness + 0.5);
-    return ViewRay(vector, u.zenith, max(cos_view, 0.0), leg(cos_view), ground, inside, 0.0, angle, vec2f(0.0), 0.0, 0.0);
+    let slant = slant_of(vector);
+    let low = lowest_point(slant.nadir);
+    let ground = saturate(0.5 - chord_above_horizon(slant.nadir) / angle * sharpness);
+    let height = lowest_height(slant.nadir);
+    let footprint = footprint_at(low, angle);
+    let up = up_at(slant, low.ring);
+    let height_per_pixel = angle * low.length * RADIUS;
+    return ViewRay(vector, up, low.cosine, leg(low.cosine), ground, inside, footprint, angle, low.ring, height, height_per_pixel);
 }

@@ -48,17 +48,17 @@ struct Haze {
     through: vec3f,
 }
 
-// The sunlight and skylight scattered into a path in each kilometre at one point, with this share of the skylight
-// that aerosols scatter.
-fn source_at(at: Ray, path: Path, medium: Medium, mie_share: f32) -> vec3f {
-    let cos_scatter = dot(path.ray.direction, path.to_sun);
-    let cos_sun = dot(at.up, path.to_sun);
+// The light that is scattered into a ray in each kilometre at one point. `strengths` are those of the beam and of the
+// skylight, and the aerosols scatter `mie_share` of theirs.
+fn source_at(at: Ray, to_sun: vec3f, over: u32, medium: Medium, strengths: vec2f, mie_share: f32) -> vec3f {
+    let cos_scatter = dot(at.direction, to_sun);
+    let cos_sun = dot(at.up, to_sun);
     let z = dot(at.up, at.direction);
     let x = clamp((cos_scatter - z * cos_sun) / max(leg(cos_sun), 1e-3), -leg(z), leg(z));
     let direct = (medium.rayleigh * rayleigh_phase(cos_scatter) + medium.mie * mie_phase(cos_scatter)) / 4.0;
     let diffusing = Medium(medium.rayleigh, medium.mie * mie_share, medium.extinction);
-    return direct * beam_at(at.up, at.height, path.to_sun)
-        + scatter_skylight(diffusing, skylight_at(at.height, cos_sun, path.over), x, z);
+    return direct * beam_at(at.up, at.height, to_sun) * strengths.x
+        + scatter_skylight(diffusing, skylight_at(at.height, cos_sun, over), x, z) * strengths.y;
 }
 
 fn past_step(haze: Haze, source: vec3f, extinction: vec3f, length: f32) -> Haze {
@@ -77,7 +77,7 @@ fn march(path: Path, count: u32) -> Haze {
         let at = advance(path.ray, step.x);
         let medium = medium_at(u.air, at.height);
         let extinction = medium.extinction - mie_peak(dot(at.up, at.direction)) * medium.mie;
-        haze = past_step(haze, source_at(at, path, medium, 1.0), extinction, step.y);
+        haze = past_step(haze, source_at(at, path.to_sun, path.over, medium, vec2f(1.0), 1.0), extinction, step.y);
         haze.light_before_turn = select(haze.light_before_turn, haze.light, index < count);
     }
     return haze;
@@ -96,13 +96,12 @@ fn path_from_space(low: Ray, is_ground: bool, to_sun: vec3f) -> Path {
     return Path(ray, length, 2.0 * length, to_sun, OVER_BLACK);
 }
 
-// The haze table is made for each frame. A view is symmetric about the plane of the Sun, so two numbers tell its
+// The haze table is made for each frame. The globe and a map are symmetric about the plane of the Sun, so two numbers tell their
 // lines of sight apart. The columns are in two bands, so that ground and sky never blend:
 //
 //   View    Left band                         Right band                  Rows
 //   globe   tan(half the ground's view angle) √height of a passing ray    the Sun's cosine, over its range in that ring
 //   map     one column                                                    the Sun's cosine
-//   sky     √angle above the horizon          √sine below the horizon     sin(half the azimuth from the Sun)
 const BAND = HAZE_SIZE.x / 2.0;
 
 // The least and greatest `dusk_warp` of the Sun's cosine, round a ring of the globe, given as in `ViewRay`.
@@ -110,13 +109,4 @@ fn ring_range(ring: vec2f) -> vec2f {
     let middle = ring.x * u.phase.x;
     let reach = max(ring.y * u.phase.y, 1e-4);
     return vec2f(dusk_warp(middle - reach), dusk_warp(middle + reach));
-}
-
-fn sky_path(is_sky: bool, column: f32, row: f32, cos_sun: f32) -> Path {
-    let horizon = horizon_cosine(EYE_HEIGHT);
-    let sine = select(max(horizon - column * column, -1.0), sin(horizon + column * column * 0.5 * PI), is_sky);
-    let ray = Ray(UP, EYE_HEIGHT, vec3f(leaning(1.0 - 2.0 * row * row).zx * leg(sine), sine));
-    let to_ground = select(-rise(ray), crossings(ray, 0.0).x, hits_ground(ray));
-    let end = select(to_ground, crossings(ray, u.air.top).y, is_sky);
-    return Path(ray, turning_point(ray, end), end, leaning(cos_sun), OVER_MEADOW);
 }

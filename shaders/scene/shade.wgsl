@@ -1,22 +1,16 @@
-// The real-time shading of one pixel, for the raster and compute pipelines alike.
+// The real-time shading of one pixel of the globe or a map, for the raster and compute pipelines alike.
 
 @group(1) @binding(0) var haze_table: texture_2d<f32>;
 
 fn haze_at(is_left: bool, column: f32, row: f32) -> vec4f {
     let x = select(BAND, 0.0, is_left) + texel_position(column, BAND);
-    let uv = vec2f(x, texel_position(row, HAZE_SIZE.y)) * (1.0 / HAZE_SIZE);
+    let uv = vec2f(x, texel_position(row, HAZE_SIZE.y)) * (1.0 / AIR_TEXTURE_SIZE);
     return textureSampleLevel(haze_table, table_sampler, uv, 0.0);
-}
-
-fn sky_row(direction: vec3f) -> f32 {
-    let level = direction - u.zenith * dot(direction, u.zenith);
-    let sunward = u.to_sun - u.zenith * dot(u.to_sun, u.zenith);
-    return sqrt(saturate(0.5 - 0.5 * dot(level, sunward) * inverseSqrt(max(dot(level, level) * dot(sunward, sunward), 1e-12))));
 }
 
 // What the air adds to a pixel in front of the ground and, times its share of the pixel, in front of space.
 struct InScatter {
-    // Alpha is the share above the clouds or, in the sky view, the share of the ground that shows through.
+    // Alpha is the share above the clouds.
     ground: vec4f,
     space: vec3f,
 }
@@ -49,14 +43,8 @@ fn in_scatter_at(view: ViewRay) -> InScatter {
         return InScatter();
     } else if VIEW == GLOBE {
         return globe_in_scatter(view);
-    } else if VIEW == MAP {
-        return InScatter(haze_at(true, 0.0, sun_coordinate(dot(view.normal, u.to_sun))), vec3f(0.0));
     }
-    let sine = dot(view.direction, u.zenith);
-    let above = (arcsine(sine) - horizon_cosine(EYE_HEIGHT)) * (2.0 / PI);
-    let below = horizon_cosine(EYE_HEIGHT) - sine;
-    let row = sky_row(view.direction);
-    return InScatter(haze_at(false, sqrt(saturate(below)), row), haze_at(true, sqrt(saturate(above)), row).rgb * (1.0 - view.ground));
+    return InScatter(haze_at(true, 0.0, sun_coordinate(dot(view.normal, u.to_sun))), vec3f(0.0));
 }
 
 // The share of the Sun or the Moon that shows past the ground and through the air.
@@ -64,22 +52,10 @@ fn seen_of_space(view: ViewRay) -> vec3f {
     let open = vec3f(1.0 - view.ground);
     if !ATMOSPHERE {
         return open;
-    } else if VIEW == SKY {
-        return open * transmittance(Ray(u.zenith, EYE_HEIGHT, view.direction));
     }
     let height = clamp(view.height, 0.0, u.air.top);
     let half = transmittance(Ray(vec3f(0.0, 0.0, 1.0), height, vec3f(1.0, 0.0, 0.0)));
     return open * half * half;
-}
-
-fn daylight(row: i32, cosine: f32) -> vec4f {
-    let column = texel_position(sun_coordinate(cosine), DAYLIGHT_COLUMNS);
-    return textureLoad(daylight_table, vec2i(i32(column), row), 0) * vec4f(vec3f(1.0 / DAYLIGHT_SCALE), 1.0);
-}
-
-// The offset in radians from the ground to where a direction with this cosine meets the clouds.
-fn to_clouds(direction: vec3f, cosine: f32) -> vec3f {
-    return direction * (sqrt(cosine * cosine + 2.0 * CLOUD_HEIGHT / RADIUS) - abs(cosine));
 }
 
 // The clouds that a pixel sees.
@@ -104,43 +80,23 @@ fn cloud_at(view: ViewRay, spot: Spot) -> Cloud {
 
 // The ground, its clouds and the air in front of them. `sun` is the Sun's strength there.
 fn shade_ground(view: ViewRay, spot: Spot, ground: Ground, cloud: Cloud, haze: vec4f, sun: f32, lift: Lift) -> vec3f {
-    let cos_sun = dot(view.normal, u.to_sun);
-    let cloud_floor = night_light_on_cloud(view.normal);
     var shadow = 0.0;
+    var top = vec3f(0.0);
     if CLOUDS {
+        let cos_sun = dot(view.normal, u.to_sun);
         shadow = cloud_opacity(cloud_cover(spot, to_clouds(u.to_sun, cos_sun)), cos_sun);
+        top = cloud_top(view.normal, sun * lift.cloud, cloud.relief);
     }
-    var beam = vec3f(sun * lift.ground * (1.0 - shadow));
-    if !ATMOSPHERE {
-        let radiance = sunlit_ground(ground, view.normal, -view.direction, beam);
-        let top = lambert(vec3f(sun * cloud.relief * max(cos_sun, 0.0)), cloud_floor);
-        return mix(radiance, CLOUD_ALBEDO * top, cloud.opacity);
+    var clear = ground_radiance(ground, view.normal, -view.direction, vec2f(shadow, cloud.mean_opacity), sun * lift.ground);
+    if ATMOSPHERE {
+        let in_scatter = haze.rgb * u.sun_color * (sun * lift.air);
+        let seen = daylight(SEEN_OF_GROUND, view.cos_view);
+        // The air under the clouds is in their shadow too.
+        clear = clear * seen.rgb + in_scatter * (1.0 - 0.5 * (1.0 - haze.a) * (shadow + cloud.mean_opacity));
+        // Less green is regained than blue, because the ozone is above the clouds.
+        top = top * mix(seen.rgb, vec3f(1.0), seen.a * vec3f(1.0, 0.94, 1.06)) + in_scatter * haze.a;
     }
-
-    let sky = daylight(SKY_ON_GROUND, cos_sun).rgb * (sun * u.adaptation);
-    beam *= daylight(BEAM_ON_GROUND, cos_sun).rgb * u.adaptation;
-    // Light goes back and forth between the ground and the air and clouds above it.
-    let returned = mix(u.air.spherical_albedo, vec3f(CLOUD_ALBEDO), cloud.mean_opacity) * ground.albedo;
-    let skylit = ground.albedo * sky * u.light_color * (lift.ground * (1.0 - cloud.mean_opacity));
-    let first = sunlit_ground(ground, view.normal, -view.direction, beam) + skylit;
-    let radiance = first * (1.0 + returned * (1.0 + returned * 1.5));
-    let in_scatter = haze.rgb * u.sun_color * (sun * lift.air);
-    if VIEW == SKY {
-        return radiance * haze.a + in_scatter;
-    }
-    let seen = daylight(SEEN_OF_GROUND, view.cos_view);
-    // The air under the clouds is in their shadow too.
-    let clear = radiance * seen.rgb + in_scatter * (1.0 - 0.5 * (1.0 - haze.a) * (shadow + cloud.mean_opacity));
-    if !CLOUDS {
-        return clear;
-    }
-    // As on the ground, the floor is under the direct light alone. The two factors are fitted to the path tracer.
-    let diffuse = 1.2 * sky;
-    let direct = (daylight(LIGHT_ON_CLOUD, cos_sun).rgb * sun - diffuse) * (0.97 * cloud.relief * lift.cloud);
-    let top = CLOUD_ALBEDO * (lambert(direct, cloud_floor) + diffuse * u.light_color * lift.cloud);
-    // Less green is regained than blue, because the ozone is above the clouds.
-    let seen_of_top = mix(seen.rgb, vec3f(1.0), seen.a * vec3f(1.0, 0.94, 1.06));
-    return mix(clear, top * seen_of_top + in_scatter * haze.a, cloud.opacity);
+    return mix(clear, top, cloud.opacity);
 }
 
 // How much brighter the globe's limb is than over black ground. The ground fills half of the air's sky, which scatters
@@ -157,10 +113,7 @@ fn lit_from_below(view: ViewRay, albedo: vec3f) -> vec3f {
 fn shade(pixel: vec2f) -> vec4f {
     let view = view_ray_at(pixel, 1.0);
     // Light from beyond the Moon's shadow keeps the air inside it from going black.
-    var sun = max(eclipse_at(view.normal, 0.0), select(0.0, 2e-4, ATMOSPHERE));
-    if ECLIPSE & (VIEW == SKY) {
-        sun = u.sunlight;
-    }
+    let sun = max(eclipse_at(view.normal, 0.0), select(0.0, 2e-4, ATMOSPHERE));
     let in_scatter = in_scatter_at(view);
     // Past the limb, the ground only lights the air, and does so from far around.
     let far_around = select(0.0, square(400.0 / RADIUS), (VIEW == GLOBE) & (view.ground == 0.0));

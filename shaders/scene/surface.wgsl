@@ -76,9 +76,6 @@ fn shore_in(color: vec3f, grain: Grain) -> Shore {
 }
 
 fn ground_at(spot: Spot) -> Ground {
-    if VIEW == SKY {
-        return Ground(MEADOW, vec3f(0.0), 0.0, vec3f(0.0));
-    }
     var ground: Ground;
     let grain = grain_at(spot.point, spot.log_width);
     var terrain = vec4f(0.0);
@@ -113,6 +110,12 @@ fn ground_at(spot: Spot) -> Ground {
     if NATURAL {
         ground.albedo = reflectance(ground.albedo);
     }
+    if (VIEW == SKY) & MAGNIFIED {
+        // Underfoot, land is mottled and the sea has waves.
+        let near = grain_tile(grain_place(spot.point), 5000.0, spot.log_width - 1.0);
+        ground.albedo *= 1.0 + 0.9 * near.g * (1.0 - 0.8 * saturate(ground.albedo.b));
+        ground.water *= max(1.0 + 2.2 * near.r, 0.0);
+    }
     if LIGHTS {
         // Lamps come on between a Sun 1° above the horizon and 6° below. A grey map gets sodium's orange, which
         // whitens in the bright cores of cities.
@@ -120,7 +123,7 @@ fn ground_at(spot: Spot) -> Ground {
         let night = min(night_at(spot.uv, spot.log_width) * grain.lamps, vec3f(1.2));
         let tinted = night.r * mix(vec3f(1.1, 0.8, 0.46), vec3f(1.0, 0.88, 0.68), night.r);
         let shown = mix(night, tinted, u.night_map_is_grey);
-        ground.glow = shown * shown * dusk * dusk;
+        ground.glow = shown * shown * (dusk * dusk * select(1.0, u.lamp_gain, VIEW == SKY));
     }
     return ground;
 }
@@ -166,6 +169,13 @@ fn glint(up: vec3f, to_eye: vec3f) -> f32 {
     let fresnel = 0.02 + 0.98 * grazing * square(grazing * grazing);
     // Waves hide each other from a low Sun and a low eye.
     return fresnel * facets * saturate(dot(up, u.to_sun) * 8.0) / (4.0 * (max(dot(up, to_eye), 0.0) + 0.25));
+}
+
+// The share of the sky that the sea mirrors, by Schlick's fit, and the sine of the elevation that it mirrors. The waves
+// that show lean towards a low eye. From space the air hides this, so only the sky view has it.
+fn sheen(cos_view: f32) -> vec2f {
+    let facing = 0.14 + 0.86 * cos_view;
+    return vec2f(0.02 + 0.98 * (1.0 - facing) * square(square(1.0 - facing)), min(facing + 0.14 * (1.0 - facing), 1.0));
 }
 
 // How much a rough surface turns towards an eye that has the Sun behind it, in the manner of Oren and Nayar (1994).

@@ -52,7 +52,7 @@ struct Lighting;
 
 impl Subset for Lighting {
     fn takes(key: &Key) -> bool {
-        let is_named = ["time", "tz", "place", "light-color", "light-floor"].contains(&key.name.as_str());
+        let is_named = ["time", "tz", "place", "light-color", "light-floor", "haze"].contains(&key.name.as_str());
         is_named || key.group == "Sun" || key.group.starts_with("Day cycle")
     }
 }
@@ -102,6 +102,7 @@ impl Args {
             quoted_place: Quoted::new(&place.as_ref().map_or(String::new(), |place| format!("{place:#}")), self.format),
             color: scene.light_color,
             floor: if self.scene.options.has("light-floor") { scene.light_floor } else { 0.0 },
+            haze: scene.haze,
             cycle: scene.day_cycle()?,
             axes: self.axes,
             place,
@@ -137,6 +138,7 @@ struct Query {
     observer: Option<Observer>,
     color: LightColor,
     floor: f64,
+    haze: f64,
     cycle: Option<DayCycle>,
     axes: Axes,
 }
@@ -183,8 +185,9 @@ impl Query {
             time,
             subsolar: LatLon::from_unit(earth_fixed),
             to_sun: sun.map_or(earth_fixed, |sun| sun.local),
-            color: self.color.linear(elevation).map(|channel| f64::from(channel).max(self.floor)),
-            ground: sun.zip(elevation.map(|elevation| Beam::new(elevation, distance_au).eclipsed(obscuration))),
+            color: self.color.linear_in(self.haze, elevation).map(|channel| f64::from(channel).max(self.floor)),
+            ground: sun
+                .zip(elevation.map(|elevation| Beam::in_haze(self.haze, elevation, distance_au).eclipsed(obscuration))),
             region: if let SunModel::Region(region) = self.model { Some(region.at(time)) } else { None },
             clock: self.cycle.map(|cycle| cycle.clock(time, self.zone)),
             real,

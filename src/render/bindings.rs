@@ -4,7 +4,7 @@ use super::{
     Gpu,
     maps::Maps,
     program::{self, TEXTURE},
-    tables::Table,
+    tables::{Table, Tables},
     uniforms::Uniforms,
 };
 use crate::scene::Size;
@@ -19,8 +19,7 @@ pub(super) struct Bindings {
     /// One black texel, in place of whatever is not loaded.
     blank: wgpu::TextureView,
     pub maps: Maps,
-    /// In the order of [`Table::ALL`].
-    pub tables: [Option<wgpu::TextureView>; Table::ALL.len()],
+    pub tables: Tables,
 }
 
 impl Bindings {
@@ -74,15 +73,8 @@ impl Bindings {
         let size = wgpu::BufferSize::new(size_of::<Uniforms>() as u64);
         let uniforms = BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
         let samplers = self.samplers.iter().map(BindingResource::Sampler);
-        let views = self.tables.iter().map(Option::as_ref).chain(self.maps.views());
+        let views = self.tables.views.iter().map(Option::as_ref).chain(self.maps.views());
         let textures = views.map(|view| BindingResource::TextureView(view.unwrap_or(&self.blank)));
         program::group(&self.gpu, "frame", &self.layout, [uniforms].into_iter().chain(samplers).chain(textures))
-    }
-
-    /// Uploads the air's tables, the first time that they are needed.
-    pub fn require_tables(&mut self) {
-        for (slot, table) in self.tables.iter_mut().zip(Table::ALL) {
-            slot.get_or_insert_with(|| table.upload(&self.gpu));
-        }
     }
 }

@@ -1,12 +1,12 @@
 //! The parts of a tile that can be other than background. Nothing else is shaded.
 
-use super::{Tile, heavens::Heavens};
+use super::{Tile, heavens::Heavens, program::WORKGROUP};
 use crate::{
     scene::{Frame, Layer, Lens, Projection},
     world::{EARTH_RADIUS_KM, air},
 };
-use glam::{DQuat, DVec2, DVec3};
-use std::f64::consts::TAU;
+use glam::{DQuat, DVec2, DVec3, dvec3};
+use std::f64::consts::{FRAC_PI_2, TAU};
 
 /// The sides of the polygon that the raster pipeline draws round an outline.
 pub(super) const OUTLINE_SIDES: u32 = 32;
@@ -77,4 +77,26 @@ impl Bounds {
         let outline = if is_round && reach.x < round_box.z { centre.extend(reach.x) } else { round_box };
         Self { first: first.as_uvec2().into(), size: (end - first).as_uvec2().into(), outline }
     }
+}
+
+/// The row of the sky view above which there is no ground. It is a whole number of workgroups from the top.
+pub(super) fn first_row_of_ground(frame: &Frame) -> u32 {
+    let (camera, size) = (&frame.camera, frame.scene.size);
+    let nadir = camera.earth_from_camera.transpose() * -camera.eye.normalize();
+    // A pixel's width is spared, for the smooth edge.
+    let reach = FRAC_PI_2 - camera.horizon().dip_deg().to_radians() + camera.scale.y.recip();
+    let has_ground = |row: &u32| {
+        let up = (camera.origin.y - f64::from(*row) - 0.5) / camera.scale.y;
+        match camera.lens {
+            Lens::Sky(Projection::Perspective) => {
+                let side = camera.origin.x / camera.scale.x;
+                let nearest = (nadir.y * (1.0 + up * up) / (nadir.x + nadir.z * up)).clamp(-side, side);
+                [-side, nearest, side].iter().any(|&across| dvec3(1.0, across, up).angle_between(nadir) < reach)
+            }
+            Lens::Sky(Projection::Equirectangular) => (up - nadir.z.clamp(-1.0, 1.0).asin()).abs() < reach,
+            // The fisheye ends at the level, where the sky's last half pixel stands for the horizon.
+            _ => false,
+        }
+    };
+    (0..size.height).find(has_ground).map_or(size.height, |row| row / WORKGROUP * WORKGROUP)
 }

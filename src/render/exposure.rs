@@ -3,12 +3,15 @@
 use super::heavens::{Disc, half_diagonal};
 use crate::{
     scene::{Frame, Layer, Lens, Look, Projection, View},
-    world::SunModel,
+    world::{FULL_MOON, SunModel},
 };
-use glam::FloatExt;
+use glam::{DVec3, FloatExt, dvec3};
 
 /// The skylight left at totality, as a share of the day's. It comes from beyond the Moon's shadow.
 pub(super) const TOTALITY_LIGHT: f64 = 1e-3;
+
+/// The full Moon's light as it is shown, as a share of the Sun's.
+const SHOWN_FULL_MOON: f64 = 0.075;
 
 /// Stops by the Sun's elevation. They follow about two thirds of the sky's fading, so dusk looks like dusk.
 const ADAPTATION: &[(f64, f64)] = &[
@@ -22,6 +25,8 @@ const ADAPTATION: &[(f64, f64)] = &[
     (12.0, 1.3),
     (35.0, 0.9),
 ];
+/// The same in space, where the limb is all that a low Sun lights.
+const IN_SPACE: &[(f64, f64)] = &[(2.0, 2.4), (14.0, 0.8), (30.0, 0.0)];
 /// Stops by the Sun's elevation that bring the sky beside the Sun down to a middle tone.
 const SOLAR_FILTER: &[(f64, f64)] =
     &[(-5.0, 0.0), (0.0, -2.4), (1.5, -4.4), (4.0, -4.9), (12.0, -4.4), (35.0, -3.6), (90.0, -3.0)];
@@ -44,20 +49,28 @@ impl Exposure {
     /// From space, or with no air.
     pub const FIXED: Self = Self { for_dusk: 1.0, for_eclipse: 1.0, filter: 0.0, through_filter: 1.0 };
 
-    /// For a Sun at a true elevation in degrees, of whose light an eclipse leaves the share `sunlight`.
-    pub fn on_ground(frame: &Frame, sun: Disc, elevation: f64, sunlight: f64) -> Self {
+    /// For a Sun so many degrees above the true horizon, of whose light an eclipse leaves the share `sunlight`.
+    /// On the way up it turns into the globe's.
+    pub fn of_sky(frame: &Frame, sun: Disc, elevation: f64, sunlight: f64) -> Self {
         let filter = closeness(frame, sun);
         if !frame.layers.has(Layer::Atmosphere) {
             return Self { filter, ..Self::FIXED };
         }
         // The eye follows three quarters of the fading, and stops short of totality, where the air a few kilometres
         // away is still in sunlight.
-        const FOLLOWED_DOWN_TO: f64 = 5.0 * TOTALITY_LIGHT;
+        const FOLLOWED_DOWN_TO: f64 = 3.0 * TOTALITY_LIGHT;
+        let in_air = 1.0 - frame.camera.in_space();
+        let darkness = (-interpolate(ADAPTATION, elevation)).exp2();
+        // The eye opens no further than shows moonlight as it is shown from space.
+        let to_moon = frame.ephemeris.moon_km.normalize();
+        let risen = (0.2 + 2.0 * to_moon.dot(frame.camera.eye.normalize())).clamp(0.0, 1.0);
+        let moonlit = risen * FULL_MOON / SHOWN_FULL_MOON * moon_share(frame).sqrt();
         Self {
-            for_dusk: interpolate(ADAPTATION, elevation).exp2(),
-            for_eclipse: FOLLOWED_DOWN_TO.lerp(1.0, sunlight).powf(-0.75),
+            for_dusk: (darkness + moonlit).recip().powf(in_air)
+                * (interpolate(IN_SPACE, elevation) * (1.0 - in_air)).exp2(),
+            for_eclipse: FOLLOWED_DOWN_TO.lerp(1.0, sunlight).powf(-0.75 * in_air),
             filter,
-            through_filter: (filter * interpolate(SOLAR_FILTER, elevation)).exp2(),
+            through_filter: (filter * interpolate(SOLAR_FILTER, elevation).lerp(-1.0, 1.0 - in_air)).exp2(),
         }
     }
 
@@ -86,22 +99,46 @@ pub(super) fn night_floor(frame: &Frame, evenness: f64) -> f64 {
     frame.scene.ambient.unwrap_or(frame.scene.ambient() * (1.0 + 3.0 * evenness))
 }
 
-/// The Moon's light on ground that faces it, as a share of the Sun's. It is true in linear light, and otherwise as an
-/// eye that has opened for the night would have it.
-pub(super) fn moonlight(frame: &Frame, linear: bool) -> f64 {
-    const TRUE_AT_FULL: f64 = 2.4e-6;
-    const SHOWN_AT_FULL: f64 = 0.075;
-    /// From the axis of the Earth's shadow, where the Moon is wholly in the umbra and where the penumbra ends.
-    const SHADOW_KM: [f64; 2] = [2900.0, 8200.0];
-    let (scene, ephemeris) = (&frame.scene, &frame.ephemeris);
-    if !frame.layers.has(Layer::Moon) || scene.view() == View::Sky || scene.sun_model() != SunModel::Precise {
-        return 0.0;
+/// The Moon's light as a share of a full one's, where its layer is on.
+pub(super) fn moon_share(frame: &Frame) -> f64 {
+    let is_on = frame.layers.has(Layer::Moon) && frame.scene.sun_model() == SunModel::Precise;
+    if is_on { frame.ephemeris.moonlight() / FULL_MOON } else { 0.0 }
+}
+
+/// The Moon's light on ground that faces it, as a share of the Sun's. It is true in linear light and in the lower air,
+/// and otherwise as an eye that has opened for the night would have it.
+pub(super) fn moonlight(frame: &Frame, exposure: Exposure, linear: bool) -> f64 {
+    let share = moon_share(frame);
+    let adapted = FULL_MOON * share * exposure.adaptation();
+    let shown = SHOWN_FULL_MOON * share.sqrt() * (1.0 - frame.scene.ambient());
+    if linear { adapted } else { adapted.lerp(shown, frame.camera.in_space()) }
+}
+
+/// The radiance of the air's own glow, straight through it. In linear light it is true, and gives a moonless night's
+/// thousandth of a lux. An eye sees it as blue from the ground, and a camera as green from orbit, by night.
+pub(super) fn airglow(frame: &Frame, exposure: Exposure, linear: bool) -> DVec3 {
+    if linear {
+        return dvec3(4.6e-9, 5.2e-9, 3.4e-9) * exposure.adaptation();
     }
-    let from_axis = ephemeris.moon_km.reject_from(ephemeris.sun_km).length();
-    let unshadowed = f64::inverse_lerp(SHADOW_KM[0], SHADOW_KM[1], from_axis).clamp(0.0, 1.0);
-    // A half Moon gives a tenth of a full one's light.
-    let share = ephemeris.moon_lit().powf(3.3) * unshadowed;
-    if linear { TRUE_AT_FULL * share } else { SHOWN_AT_FULL * share.sqrt() * (1.0 - scene.ambient()) }
+    let from_ground = dvec3(1.6e-8, 2.8e-8, 6.4e-8) * exposure.adaptation();
+    from_ground.lerp(dvec3(4e-4, 8e-4, 3.5e-4) * night(frame), frame.camera.in_space())
+}
+
+/// From 0 while the Sun is above the camera's horizon to 1 once the last of dusk has left it.
+pub(super) fn night(Frame { camera, to_sun, .. }: &Frame) -> f64 {
+    let elevation = to_sun.dot(camera.eye.normalize_or_zero()).clamp(-1.0, 1.0).asin().to_degrees();
+    (-(elevation + camera.horizon().dip_deg()) / 10.0).clamp(0.0, 1.0)
+}
+
+/// What the clouds' opacity is multiplied by. Unless they are asked for, the sky view has them only from above.
+pub(super) fn cloud_share(Frame { scene, .. }: &Frame) -> f64 {
+    let is_whole = scene.view() != View::Sky || scene.show.has(Layer::Clouds);
+    if is_whole { 1.0 } else { f64::inverse_lerp(6.0, 10.0, scene.altitude).clamp(0.0, 1.0) }
+}
+
+/// What lamps are multiplied by. From low down, one texel of them would fill the view.
+pub(super) fn lamp_gain(frame: &Frame) -> f64 {
+    frame.camera.in_space().sqrt()
 }
 
 /// From 0 to 1: how narrow the view is, if the Sun is in it.

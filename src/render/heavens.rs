@@ -1,9 +1,9 @@
 //! Where the camera sees the Sun and the Moon, and how far the eye has opened.
 
-use super::exposure::Exposure;
+use super::exposure::{Exposure, moon_share};
 use crate::{
     scene::{Frame, Layer, Lens, Projection},
-    world::{self, AU_KM, EARTH_RADIUS_KM, MOON_RADIUS_KM, Occultation, SUN_RADIUS_KM, air},
+    world::{self, AU_KM, EARTH_RADIUS_KM, Horizon, MOON_RADIUS_KM, Occultation, SUN_RADIUS_KM, air},
 };
 use glam::{DMat3, DVec2, DVec3, dvec2};
 
@@ -39,6 +39,9 @@ pub(super) struct Heavens {
     pub moon_is_in_front: bool,
     /// The observer's up, in the sky view.
     pub zenith: DVec3,
+    horizon: Horizon,
+    /// Whether the Moon's light on the air counts.
+    pub is_moonlit: bool,
     pub exposure: Exposure,
     /// The share of the Sun's light that an eclipse leaves to the sky round the observer.
     pub sunlight: f64,
@@ -55,10 +58,7 @@ impl Heavens {
         let ephemeris = &frame.ephemeris;
         let has = |layer| frame.layers.has(layer);
         let place = frame.scene.spot().filter(|_| matches!(frame.camera.lens, Lens::Sky(_)));
-        let eye_km = match frame.camera.lens {
-            Lens::Globe { distance } => frame.camera.earth_from_camera.x_axis * distance * EARTH_RADIUS_KM,
-            _ => place.map_or(DVec3::ZERO, |place| place.wgs84_km()),
-        };
+        let eye_km = frame.eye_km();
         let disc = |km: DVec3, radius_km: f64| Disc {
             direction: km.normalize(),
             sine_radius: (radius_km / km.length()).min(0.99),
@@ -86,6 +86,8 @@ impl Heavens {
             is_eclipse,
             moon_is_in_front: place.is_none() && (moon_km - eye_km).dot(eye_km) < 0.0 && moon_km.dot(eye_km) > 0.0,
             zenith: place.map_or(DVec3::Z, |place| place.unit()),
+            horizon: frame.camera.horizon(),
+            is_moonlit: false,
             exposure: Exposure::FIXED,
             sunlight: if is_eclipse { past_moon } else { 1.0 },
             sun_left,
@@ -93,7 +95,7 @@ impl Heavens {
             sun_seen: DVec3::splat(sun_left),
         };
         if place.is_some() {
-            heavens.stand_on_ground(frame);
+            heavens.see_from_place(frame);
         } else if has(Layer::Sun) {
             heavens.sun_seen *= past_limb(eye_km, sun, has(Layer::Atmosphere));
         }
@@ -116,15 +118,20 @@ impl Heavens {
     }
 
     /// Refraction, the horizon and the eye.
-    fn stand_on_ground(&mut self, frame: &Frame) {
-        let elevation = self.elevation(self.sun.direction);
+    fn see_from_place(&mut self, frame: &Frame) {
+        let dip = self.horizon.dip_deg();
+        let above_horizon = self.elevation(self.sun.direction) + dip;
         if frame.layers.has(Layer::Atmosphere) {
             (self.sun, self.moon) = (self.refract(self.sun), self.refract(self.moon));
-            self.through_air = air::transmittance(self.elevation(self.sun.direction));
-            self.sun_seen *= self.through_air;
+            self.through_air = self.horizon.transmittance(frame.scene.haze, self.elevation(self.sun.direction));
         }
-        self.sun_seen *= (0.5 + self.sun.direction.dot(self.zenith) / (2.0 * self.sun.sine_radius)).clamp(0.0, 1.0);
-        self.exposure = Exposure::on_ground(frame, self.sun, elevation, self.sunlight);
+        let height = 2.0 * self.sun.sine_radius.to_degrees() * self.sun.flattening;
+        self.sun_seen *= self.through_air * (0.5 + (self.elevation(self.sun.direction) + dip) / height).clamp(0.0, 1.0);
+        self.exposure = Exposure::of_sky(frame, self.sun, above_horizon, self.sunlight);
+        // By day the Moon adds a millionth, and from high up some of the night is always in view.
+        let sees_night = self.elevation(self.sun.direction) < dip - 4.0;
+        let sees_moonlight = self.elevation(self.moon.direction) > -dip - 10.0 && moon_share(frame) > 1e-3;
+        self.is_moonlit = frame.layers.has(Layer::Atmosphere) && sees_night && sees_moonlight;
     }
 
     /// Degrees above the horizon.
@@ -134,14 +141,21 @@ impl Heavens {
 
     /// Where the air makes a direction appear.
     pub fn lift(&self, direction: DVec3) -> DVec3 {
-        let bend = world::refraction_deg(self.elevation(direction)).to_radians();
+        self.raise(direction, self.horizon.apparent_elevation(self.elevation(direction)))
+    }
+
+    /// The same azimuth at another elevation.
+    fn raise(&self, direction: DVec3, elevation: f64) -> DVec3 {
+        let bend = (elevation - self.elevation(direction)).to_radians();
         direction * bend.cos() + self.zenith.reject_from_normalized(direction).normalize_or_zero() * bend.sin()
     }
 
+    /// The lower edge is lifted more than the upper.
     fn refract(&self, disc: Disc) -> Disc {
         let (elevation, radius) = (self.elevation(disc.direction), disc.sine_radius.to_degrees());
-        let squeeze = world::refraction_deg(elevation - radius) - world::refraction_deg(elevation + radius);
-        Disc { direction: self.lift(disc.direction), flattening: (1.0 - squeeze / (2.0 * radius)).min(1.0), ..disc }
+        let [low, high] = [-radius, radius].map(|offset| self.horizon.apparent_elevation(elevation + offset));
+        let flattening = ((high - low) / (2.0 * radius)).clamp(0.01, 1.0);
+        Disc { direction: self.raise(disc.direction, low.midpoint(high)), flattening, ..disc }
     }
 }
 

@@ -4,7 +4,7 @@ use super::{heavens::Heavens, overlay::has_annotations, variant::magnification};
 use crate::{
     Error, Result,
     media::{Annotations, BuiltIn, MapKind, MapSource, Mipmap, Source},
-    scene::{Frame, Layer, Months, View},
+    scene::{Frame, Layer, Months},
 };
 use std::{f64::consts::TAU, path::PathBuf};
 
@@ -51,7 +51,7 @@ impl Input {
         let wanted = [
             has_annotations(frame)
                 .then(|| Self::Annotations { markers: scene.markers.clone(), arcs: scene.arcs.clone() }),
-            (scene.view() != View::Sky).then(|| map(MapKind::Day, &scene.day_map, width)),
+            Some(map(MapKind::Day, &scene.day_map, width)),
             has(Layer::Clouds).then(|| map(MapKind::Clouds, &scene.cloud_map, width)),
             has(Layer::Lights).then(|| map(MapKind::Night, &scene.night_map, width)),
             (has(Layer::Glint) || has(Layer::Relief) || has(Layer::Seasons) && scene.day_map.is_some())
@@ -105,6 +105,6 @@ impl Input {
 /// A width from a short list of doublings, so that zooming seldom reloads, with at least 0.7 texels to a pixel at
 /// the middle of the picture, where pixels are smallest.
 fn map_width(frame: &Frame) -> u32 {
-    let needed = 0.7 * TAU * frame.camera.pixels_per_radian();
+    let needed = 0.7 * TAU * frame.camera.pixels_per_radian_of_ground();
     [675, 1350, 2700, 5400].into_iter().find(|width| f64::from(*width) >= needed).unwrap_or(10_800)
 }

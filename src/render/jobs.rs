@@ -4,7 +4,9 @@ use super::{
     Gpu,
     inputs::{Contents, Input, Loaded},
     maps,
+    passes::bake,
     program::{Pipeline, Recipe},
+    tables::Tables,
 };
 use crate::{
     Result,
@@ -23,6 +25,8 @@ pub struct Job {
 pub(super) enum Task {
     Load(Input, Arc<dyn Source>),
     Build(Recipe, wgpu::BindGroupLayout),
+    /// The air's tables for a haze.
+    Bake(f64),
 }
 
 /// What a [`Job`] made, for [`Renderer::install`](super::Renderer::install).
@@ -31,6 +35,7 @@ pub struct Finished(pub(super) Product);
 pub(super) enum Product {
     Input { input: Input, resident: Resident, warnings: Vec<String> },
     Pipeline(Recipe, Pipeline),
+    Tables(Tables),
 }
 
 /// An input as the passes use it.
@@ -44,6 +49,7 @@ impl Job {
     pub fn run(&self) -> Result<Finished> {
         match &self.task {
             Task::Load(input, files) => upload(&self.gpu, input.load(&**files)?),
+            Task::Bake(haze) => Ok(Finished(Product::Tables(bake::tables(&self.gpu, *haze, self.gpu.table_format())?))),
             Task::Build(recipe, shared) => Ok(Finished(Product::Pipeline(*recipe, recipe.build(&self.gpu, shared)?))),
         }
     }
@@ -54,9 +60,9 @@ impl Job {
         BuiltIn::for_width(*kind, *width).to_fetch()
     }
 
-    /// Whether it reads a map or marker file, and is not a compile.
+    /// Whether it reads a file or builds the air's tables, and is not a compile.
     pub fn is_input(&self) -> bool {
-        matches!(self.task, Task::Load(..))
+        !matches!(self.task, Task::Build(..))
     }
 }
 
@@ -65,6 +71,7 @@ impl PartialEq for Job {
         match (&self.task, &other.task) {
             (Task::Load(this, _), Task::Load(other, _)) => this == other,
             (Task::Build(this, _), Task::Build(other, _)) => this == other,
+            (Task::Bake(this), Task::Bake(other)) => this == other,
             _ => false,
         }
     }

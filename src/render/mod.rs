@@ -40,7 +40,8 @@ pub use target::{Target, Tile};
 use crate::{
     Error, Result,
     media::{Annotations, Disk, Source},
-    scene::{Frame, Layer, Size},
+    scene::{Frame, Layer, Pipeline, Size},
+    world::air::USUAL_HAZE,
 };
 use bindings::Bindings;
 use heavens::Heavens;
@@ -49,6 +50,7 @@ use passes::{Pass, Plan, Shot};
 use recorder::{Pipelines, Recorder};
 use std::sync::Arc;
 use stopwatch::Stopwatch;
+use tables::Tables;
 use uniforms::{Air, Uniforms};
 use variant::Variant;
 
@@ -56,10 +58,13 @@ use variant::Variant;
 pub struct Renderer {
     gpu: Gpu,
     files: Arc<dyn Source>,
-    air: Air,
+    /// In place of the Earth's.
+    #[cfg(test)]
+    air: Option<Air>,
     bindings: Bindings,
     annotations: Arc<Annotations>,
     installed: Vec<Input>,
+    installs: u64,
     pipelines: Pipelines,
     passes: Vec<Box<dyn Pass>>,
     /// Every warning so far, and how many of them have been taken.
@@ -78,10 +83,12 @@ impl Renderer {
         Self {
             gpu: gpu.clone(),
             files,
-            air: Air::of_earth(),
+            #[cfg(test)]
+            air: None,
             bindings: Bindings::new(gpu),
             annotations: Arc::default(),
             installed: Vec::new(),
+            installs: 0,
             pipelines: Pipelines::default(),
             passes: passes::all(gpu),
             warnings: Default::default(),
@@ -106,8 +113,10 @@ impl Renderer {
 
     /// Puts what a job made to use.
     pub fn install(&mut self, Finished(product): Finished) {
+        self.installs += 1;
         match product {
             Product::Pipeline(recipe, pipeline) => self.pipelines.0.push((recipe, pipeline)),
+            Product::Tables(tables) => self.bindings.tables = tables,
             Product::Input { input, resident, mut warnings } => {
                 match resident {
                     Resident::Map(kind, map) => self.bindings.maps.set(kind, map),
@@ -163,13 +172,19 @@ impl Renderer {
         if !self.passes.iter().all(|pass| is_ready(&**pass)) {
             return Err(Error::NotReady);
         }
-        if frame.layers.has(Layer::Atmosphere) {
-            self.bindings.require_tables();
+        let (haze, tables) = (frame.scene.haze, &mut self.bindings.tables);
+        if needs_tables(frame) && tables.haze != Some(haze) && (haze == USUAL_HAZE || tables.haze.is_none()) {
+            *tables = Tables::embedded(&self.gpu);
         }
-        let mut uniforms = Uniforms::new(&plan, self.air).on_tile(tile);
+        // Until its own tables are built, the frame has the air of those that there are.
+        let air = Air::of_earth(tables.haze.filter(|_| needs_tables(frame)).unwrap_or(haze));
+        #[cfg(test)]
+        let air = self.air.unwrap_or(air);
+        let mut uniforms = Uniforms::new(&plan, air).on_tile(tile);
         self.bindings.maps.describe(&mut uniforms);
         let paints = (step + 1).is_multiple_of(passes::steps(frame, tile.size).1);
-        let shot = Shot { tile, target, step, paints, uniforms, annotations: &self.annotations };
+        let shot =
+            Shot { tile, target, step, paints, uniforms, installs: self.installs, annotations: &self.annotations };
 
         let mut recorder = Recorder::new(&self.gpu, encoder, &self.pipelines, &self.bindings);
         self.stopwatch.mark(recorder.encoder, "start");
@@ -182,7 +197,11 @@ impl Renderer {
 
     fn missing_inputs(&self, frame: &Frame) -> impl Iterator<Item = Job> {
         let missing = Input::all(frame, &*self.files).into_iter().filter(|input| !self.installed.contains(input));
-        missing.map(|input| Job { task: Task::Load(input, self.files.clone()), gpu: self.gpu.clone() })
+        let haze = frame.scene.haze;
+        let lacks_tables = needs_tables(frame) && haze != USUAL_HAZE && self.bindings.tables.haze != Some(haze);
+        let tasks =
+            missing.map(|input| Task::Load(input, self.files.clone())).chain(lacks_tables.then_some(Task::Bake(haze)));
+        tasks.map(|task| Job { task, gpu: self.gpu.clone() })
     }
 
     fn missing_pipelines(&self, frame: &Frame, like: &Target) -> impl Iterator<Item = Job> {
@@ -191,6 +210,10 @@ impl Renderer {
         let missing = recipes.into_iter().filter(|recipe| !self.pipelines.has(recipe));
         missing.map(|recipe| Job { task: Task::Build(recipe, self.bindings.layout.clone()), gpu: self.gpu.clone() })
     }
+}
+
+fn needs_tables(frame: &Frame) -> bool {
+    frame.layers.has(Layer::Atmosphere) && frame.scene.pipeline != Pipeline::Reference
 }
 
 fn plan<'a>(frame: &'a Frame, target: &Target) -> Plan<'a> {

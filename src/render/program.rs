@@ -18,10 +18,12 @@ pub(super) use wgsl;
 /// The air, the tables and the bindings.
 pub(super) const COMMON: &str = wgsl!("lib/color" "lib/sphere" "lib/air" "lib/tables" "scene/bindings");
 /// What a pixel sees, and how its light is stored.
-pub(super) const PIXEL: &str = wgsl!("lib/eclipse" "scene/projection" "scene/ray" "scene/maps" "scene/grain" "scene/seasons" "scene/surface" "scene/clouds"
+pub(super) const PIXEL: &str = wgsl!("lib/eclipse" "scene/projection" "scene/slant" "scene/ray" "scene/maps" "scene/grain" "scene/seasons" "scene/surface" "scene/clouds"
     "scene/evenness" "scene/heavens" "scene/output");
 /// Marching through the air with the tables.
 pub(super) const SCATTERING: &str = wgsl!("scene/scattering");
+/// The light on the ground and the clouds, from the tables.
+pub(super) const DAYLIGHT: &str = wgsl!("scene/daylight");
 
 /// A pipeline as its pass declares it. Group 0 is the frame's [`Bindings`](super::bindings::Bindings).
 pub(super) struct Program {

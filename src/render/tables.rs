@@ -1,9 +1,24 @@
 //! The tables that depend on the air alone. `passes/bake.wgsl` builds them, which takes seconds in software,
-//! so they are embedded as half floats. After a change to the air, rewrite them with `DAYLIT_BLESS=1 cargo test tables`.
+//! so those for the usual haze are embedded as half floats. After a change to the air, rewrite them with `DAYLIT_BLESS=1 cargo test tables`.
 
 use super::Gpu;
-use crate::scene::Size;
+use crate::{scene::Size, world::air::USUAL_HAZE};
 use std::borrow::Cow;
+
+/// The tables on the device.
+#[derive(Default)]
+pub(super) struct Tables {
+    /// What they were built for, once there are any.
+    pub haze: Option<f64>,
+    /// In the order of [`Table::ALL`].
+    pub views: [Option<wgpu::TextureView>; Table::ALL.len()],
+}
+
+impl Tables {
+    pub fn embedded(gpu: &Gpu) -> Self {
+        Self { haze: Some(USUAL_HAZE), views: Table::ALL.map(|table| Some(table.upload(gpu))) }
+    }
+}
 
 pub(super) struct Table {
     pub size: Size,
@@ -22,9 +37,9 @@ macro_rules! table {
 impl Table {
     pub const DAYLIGHT: Self = table!("daylight", 4096, 4);
     pub const ALL: [Self; 4] =
-        [table!("depth", 128, 64), table!("skylight", 64, 24 * 6 * 3), Self::DAYLIGHT, table!("aureole", 16, 12 * 24)];
+        [table!("depth", 128, 64), table!("skylight", 64, 24 * 6 * 2), Self::DAYLIGHT, table!("aureole", 16, 12 * 24)];
 
-    pub fn upload(&self, gpu: &Gpu) -> wgpu::TextureView {
+    fn upload(&self, gpu: &Gpu) -> wgpu::TextureView {
         let texture = gpu.texture("air table", self.size, 1, gpu.table_format(), wgpu::TextureUsages::COPY_DST);
         let widen = |half: &[u8; 2]| half::f16::from_le_bytes(*half).to_f32().to_le_bytes();
         let texels: Cow<[u8]> = match texture.format() {

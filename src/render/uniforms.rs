@@ -3,13 +3,13 @@
 use super::{
     Tile,
     bounds::Bounds,
-    exposure::{TOTALITY_LIGHT, evenness, moonlight, night_floor},
+    exposure::{TOTALITY_LIGHT, airglow, cloud_share, evenness, lamp_gain, moonlight, night_floor},
     heavens,
     passes::Plan,
     variant::magnification,
 };
 use crate::{
-    scene::{Background, Frame, Lens, Look},
+    scene::{Background, Frame, Layer, Look, View},
     world::{AU_KM, EARTH_RADIUS_KM, LightColor, MOON_RADIUS_KM, SUN_RADIUS_KM, air, srgb_to_linear},
 };
 use bytemuck::{Pod, Zeroable};
@@ -85,10 +85,10 @@ shared!(Uniforms {
     moon: Disc,
     glare: [f32; 3],
     moon_is_in_front: f32,
-    sunlight: f32,
     sun_left: f32,
     sun_gain: f32,
     moon_gain: f32,
+    in_space: f32,
     sun_km: [f32; 4],
     moon_km: [f32; 4],
     background: [f32; 4],
@@ -97,16 +97,24 @@ shared!(Uniforms {
     year: [f32; 2],
     moonlight: [f32; 3],
     magnification: f32,
+    sunward: [f32; 3],
+    eye_height: f32,
+    horizon: [f32; 2],
+    limb_angle: f32,
+    cloud_share: f32,
+    airglow: [f32; 3],
+    lamp_gain: f32,
 });
 
 impl Air {
-    pub fn of_earth() -> Self {
+    pub fn of_earth(haze: f64) -> Self {
+        let mie = air::MIE * (haze / air::USUAL_HAZE);
         // For the two-stream approximation. Aerosols send most of what they scatter onwards.
-        let backward_depth = air::RAYLEIGH * air::RAYLEIGH_SCALE_KM + 0.29 * air::MIE * air::MIE_SCALE_KM;
+        let backward_depth = air::RAYLEIGH * air::RAYLEIGH_SCALE_KM + 0.29 * mie * air::MIE_SCALE_KM;
         Self {
             rayleigh: air::RAYLEIGH.as_vec3().into(),
             rayleigh_scale: air::RAYLEIGH_SCALE_KM as f32,
-            mie: air::MIE.as_vec3().into(),
+            mie: mie.as_vec3().into(),
             mie_scale: air::MIE_SCALE_KM as f32,
             ozone: air::OZONE.as_vec3().into(),
             ozone_peak: air::OZONE_PEAK_KM as f32,
@@ -134,11 +142,17 @@ impl Uniforms {
             flattening: disc.flattening as f32,
         };
 
+        let in_space = camera.in_space();
         let evenness = if linear { 0.0 } else { evenness(frame) };
-        let ambient = Vec3::splat(night_floor(frame, evenness) as f32);
+        // In true units, the sky view's own air is all that lights the night.
+        let is_true =
+            linear && scene.ambient.is_none() && frame.layers.has(Layer::Atmosphere) && scene.view() == View::Sky;
+        let floor =
+            if is_true { 1.5 * airglow(frame, heavens.exposure, linear).y } else { night_floor(frame, evenness) };
+        let ambient = Vec3::splat(floor as f32);
         let (light_color, sun_color, ambient) = match scene.look {
             Look::Natural => {
-                let balanced = if let Lens::Sky(_) = camera.lens { DVec3::ONE } else { air::SUN_COLOR * DAYLIGHT_FILM };
+                let balanced = DVec3::ONE.lerp(air::SUN_COLOR * DAYLIGHT_FILM, in_space);
                 let sun = frame.light_color * (balanced * (AU_KM / ephemeris.sun_km.length()).powi(2)).as_vec3();
                 // A faint floor is moonlight blue, and a full one is white.
                 (sun, sun, vec3(ambient.x.powf(1.12), ambient.y.powf(1.02), ambient.z.powf(0.9)))
@@ -147,22 +161,19 @@ impl Uniforms {
             Look::Lambert if scene.light_color == LightColor::Auto => (frame.light_color, Vec3::ONE, ambient),
             Look::Lambert => (frame.light_color, frame.light_color, ambient),
         };
-        let (distance, to_eye) = (scene.distance / EARTH_RADIUS_KM, camera.earth_from_camera.x_axis);
+        let (distance, to_eye) = (camera.eye.length().max(1.0 + 1e-9), camera.eye.normalize_or_zero());
         let tan_limb = (distance * distance - 1.0).sqrt().recip();
         let (sun_km, moon_km) = ephemeris.shadow_casters();
         let (exposure, sunlight) = (heavens.exposure, TOTALITY_LIGHT.lerp(1.0, heavens.sunlight));
-        let halo = match camera.lens {
-            Lens::Sky(_) => 6.0 * exposure.for_dusk.min(16.0) * exposure.for_eclipse,
-            _ => 12.0,
-        };
-        // Through the filter the halo is faint, and the disc only just white, so that its edge is smooth.
-        let filtered =
-            |open: f64, shown: f64| open * (shown / exposure.through_filter / open).min(1.0).powf(exposure.filter);
-        let open_disc = exposure.adaptation() / heavens.sun.sine_radius.powi(2);
+        let halo = 6.0.lerp(12.0, in_space) * exposure.for_dusk.min(16.0) * exposure.for_eclipse;
+        // The disc is shown only just white, so that its edge is smooth, and a low Sun dimmer, which keeps it red.
         let through_air = heavens.through_air.max_element();
-        // A low Sun is shown dimmer, which keeps it red.
-        let shown_disc = 1.2 + 13.0 * (heavens.through_air.y / through_air).powi(2);
-        let halo = filtered(halo * through_air, 0.06 * exposure.for_eclipse) / through_air;
+        let shown_disc =
+            (1.2 + 13.0 * (heavens.through_air.y / through_air).powi(2)) / exposure.through_filter / through_air;
+        let sun_gain = (exposure.adaptation() / heavens.sun.sine_radius.powi(2)).min(shown_disc);
+        // Through the filter the halo is faint.
+        let faint_halo = 0.06 * exposure.for_eclipse / exposure.through_filter / through_air;
+        let halo = halo * (faint_halo / halo).min(1.0).powf(exposure.filter);
 
         Self {
             air,
@@ -175,9 +186,8 @@ impl Uniforms {
             exposure: (scene.exposure.exp2() * if linear { 1.0 } else { exposure.through_filter }) as f32,
             ambient: ambient.into(),
             adaptation: exposure.adaptation() as f32,
-            sunlight: sunlight as f32,
             sun_left: heavens.sun_left as f32,
-            sun_gain: (filtered(open_disc * through_air, shown_disc) / through_air) as f32,
+            sun_gain: sun_gain as f32,
             // An eye that has opened for the night still sees the Moon's markings.
             moon_gain: ((0.8 * exposure.for_dusk).min(4.0) * exposure.for_eclipse * sunlight) as f32,
             sun_color: sun_color.into(),
@@ -202,8 +212,22 @@ impl Uniforms {
             greatest_value: if *format == wgpu::TextureFormat::Rgba16Float { half::f16::MAX.into() } else { 1e30 },
             evenness: evenness as f32,
             year: pair(time_of_year(frame)),
-            moonlight: world(moon_km.normalize() * moonlight(frame, linear)).into(),
+            moonlight: world(moon_km.normalize() * moonlight(frame, exposure, linear)).into(),
             magnification: magnification(frame) as f32,
+            in_space: in_space as f32,
+            sunward: world(
+                frame
+                    .to_sun
+                    .reject_from_normalized(heavens.zenith)
+                    .normalize_or(heavens.zenith.any_orthonormal_vector()),
+            )
+            .into(),
+            eye_height: camera.horizon().height_km as f32,
+            horizon: pair(DVec2::new(1.0, tan_limb.recip()) / distance),
+            limb_angle: (40.0 / EARTH_RADIUS_KM * tan_limb).min(2.0) as f32,
+            cloud_share: cloud_share(frame) as f32,
+            airglow: airglow(frame, exposure, linear).as_vec3().into(),
+            lamp_gain: lamp_gain(frame) as f32,
             ..Self::zeroed()
         }
     }

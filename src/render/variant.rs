@@ -2,9 +2,9 @@
 
 use super::{
     bounds::OUTLINE_SIDES,
-    exposure::evenness,
+    exposure::{TOTALITY_LIGHT, cloud_share, evenness, lamp_gain},
     heavens::{GLARE_RADII, Heavens},
-    passes::HAZE_SIZE,
+    passes::{AIR_TEXTURE_SIZE, HAZE_SIZE, SKY_SIZE},
     program::WORKGROUP,
     tables::Table,
 };
@@ -20,7 +20,7 @@ pub(super) fn magnification(frame: &Frame) -> f64 {
     const PIXELS_PER_RADIAN: [f64; 2] = [1200.0, 2400.0];
     let grainy = Layers::of(&[Layer::Clouds, Layer::Lights, Layer::Seasons]);
     let [from, to] = PIXELS_PER_RADIAN;
-    let share = f64::inverse_lerp(from, to, frame.camera.pixels_per_radian()).clamp(0.0, 1.0);
+    let share = f64::inverse_lerp(from, to, frame.camera.pixels_per_radian_of_ground()).clamp(0.0, 1.0);
     if frame.layers.within(grainy) == Layers::NONE { 0.0 } else { share }
 }
 
@@ -38,6 +38,9 @@ pub(super) struct Variant {
     /// Whether there is any [`magnification`], and any [`evenness`].
     magnified: bool,
     evened: bool,
+    /// Whether the part that is drawn has any ground, and whether the Moon lights the air.
+    ground: bool,
+    moonlit: bool,
     /// Whether the background is other than black.
     backdrop: bool,
     /// Whether the target takes linear light instead of sRGB.
@@ -55,6 +58,8 @@ impl Variant {
         built_in: [true; 2],
         magnified: false,
         evened: false,
+        ground: true,
+        moonlit: false,
         backdrop: false,
         linear: false,
     };
@@ -62,8 +67,13 @@ impl Variant {
     /// Leaves out the layers that cannot show in this frame.
     pub fn new(frame: &Frame, heavens: &Heavens, linear: bool) -> Self {
         let scene = &frame.scene;
-        let shown =
-            [(Layer::Eclipse, heavens.is_eclipse), (Layer::Sun, heavens.shows_sun), (Layer::Moon, heavens.shows_moon)];
+        let shown = [
+            (Layer::Eclipse, heavens.is_eclipse),
+            (Layer::Sun, heavens.shows_sun),
+            (Layer::Moon, heavens.shows_moon),
+            (Layer::Clouds, cloud_share(frame) > 0.0),
+            (Layer::Lights, lamp_gain(frame) > 0.0),
+        ];
         let absent = shown.into_iter().filter(|(_, shows)| !shows).map(|(layer, _)| layer.into());
         Self {
             view: scene.view(),
@@ -74,6 +84,8 @@ impl Variant {
             built_in: [&scene.day_map, &scene.night_map].map(Option::is_none),
             magnified: magnification(frame) > 0.0,
             evened: !linear && evenness(frame) > 0.0,
+            ground: true,
+            moonlit: heavens.is_moonlit,
             backdrop: scene.background != Background::BLACK,
             linear,
         }
@@ -83,6 +95,21 @@ impl Variant {
     pub fn without_discs(self) -> Self {
         let discs = Layers::of(if self.view == View::Globe { &[Layer::Sun, Layer::Moon] } else { &[] });
         Self { layers: self.layers.without(discs), ..self }
+    }
+
+    /// For the rows of the sky view that are above the horizon.
+    pub fn without_ground(self) -> Self {
+        Self { ground: false, ..self }
+    }
+
+    /// For a pass that reads the ground and the clouds, and draws neither.
+    pub fn of_surfaces(self) -> Self {
+        let layers = self.layers.without(Layers::of(&[Layer::Sun, Layer::Moon]));
+        Self { projection: Projection::Perspective, layers, backdrop: false, ..self }
+    }
+
+    pub fn has(self, layer: Layer) -> bool {
+        self.layers.has(layer)
     }
 
     /// For a pass that depends on the view alone.
@@ -98,6 +125,7 @@ impl Variant {
     /// Whether the two put everything in the same place.
     pub fn is_like(self, other: Self) -> bool {
         (self.view, self.projection, self.look) == (other.view, other.projection, other.look)
+            && self.ground >= other.ground
     }
 
     /// WGSL that declares these constants, and those that Rust and WGSL share.
@@ -119,17 +147,24 @@ impl Variant {
         declare("BUILT_IN_LIGHTS", &self.built_in[1]);
         declare("MAGNIFIED", &self.magnified);
         declare("EVENED", &self.evened);
+        declare("GROUND", &self.ground);
+        declare("MOONLIT", &self.moonlit);
         declare("BACKDROP", &self.backdrop);
         declare("LINEAR", &self.linear);
         Layers::NATURAL.iter().for_each(|layer| declare(&layer.to_string(), &self.layers.has(layer)));
 
         declare("WORKGROUP", &WORKGROUP);
         declare("OUTLINE_SIDES", &format_args!("{OUTLINE_SIDES}u"));
-        declare("HAZE_SIZE", &format_args!("vec2f({}, {})", HAZE_SIZE.width, HAZE_SIZE.height));
+        for (name, size) in [("HAZE_SIZE", HAZE_SIZE), ("SKY_SIZE", SKY_SIZE), ("AIR_TEXTURE_SIZE", AIR_TEXTURE_SIZE)] {
+            declare(name, &format_args!("vec2f({}, {})", size.width, size.height));
+        }
         declare("DAYLIGHT_COLUMNS", &format_args!("f32({})", Table::DAYLIGHT.size.width));
-        for (name, value) in
-            [("RADIUS", EARTH_RADIUS_KM), ("GLARE_RADII", GLARE_RADII), ("LIMB_DARKENING", LIMB_DARKENING)]
-        {
+        for (name, value) in [
+            ("RADIUS", EARTH_RADIUS_KM),
+            ("GLARE_RADII", GLARE_RADII),
+            ("TOTALITY_LIGHT", TOTALITY_LIGHT),
+            ("LIMB_DARKENING", LIMB_DARKENING),
+        ] {
             declare(name, &format_args!("{value:?}"));
         }
         let rows = ROBINSON.map(|[length, height]| format!("vec2f({length:?}, {height:?})"));

@@ -170,6 +170,12 @@ impl Camera {
         self.origin + plane * self.scale * dvec2(1.0, -1.0)
     }
 
+    /// Pixels per radian of the nearest ground.
+    pub fn pixels_per_radian_of_ground(&self) -> f64 {
+        let nearest = if let Lens::Sky(_) = self.lens { self.eye.length() - 1.0 } else { 1.0 };
+        self.pixels_per_radian() / nearest
+    }
+
     /// Pixels per radian, of the ground or the sky, at the middle of the picture.
     pub fn pixels_per_radian(&self) -> f64 {
         match self.lens {

@@ -39,7 +39,8 @@ impl Frame {
         let tinted = scene.look == Look::Lambert && scene.view() != View::Map;
         let under = scene.spot().or(scene.center()).filter(|_| tinted);
         let elevation = under.map(|at| at.unit().dot(to_sun).clamp(-1.0, 1.0).asin().to_degrees());
-        let light_color = Vec3::from(scene.light_color.linear(elevation)).max(Vec3::splat(scene.light_floor as f32));
+        let light_color =
+            Vec3::from(scene.light_color.linear_in(scene.haze, elevation)).max(Vec3::splat(scene.light_floor as f32));
 
         let camera = Camera::new(&scene, &ephemeris, to_sun, DVec3::ZERO);
         Ok(Self { layers: scene.layers(), scene, time, ephemeris, to_sun, light_color, camera })

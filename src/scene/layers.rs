@@ -84,9 +84,7 @@ impl Layers {
         Self::NATURAL.with(Self::OVERLAYS).without(Self::of(match view {
             View::Globe => &[],
             View::Map => &[Stars, Sun, Axis],
-            View::Sky => &[
-                Clouds, Lights, Glint, Relief, Seasons, Axis, Circles, Borders, Terminator, Twilight, Subsolar, Cities,
-            ],
+            View::Sky => &[Axis, Circles, Borders, Terminator, Twilight, Subsolar, Cities],
         }))
     }
 

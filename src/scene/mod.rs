@@ -89,6 +89,10 @@ impl Scene {
     /// The layers that are drawn.
     pub fn layers(&self) -> Layers {
         let usual = match (self.look, self.view()) {
+            // From the ground the sky is clear, and the map's lights are far too coarse.
+            (Look::Natural, View::Sky) if self.altitude == 0.0 => {
+                Layers::NATURAL.without(Layers::of(&[Layer::Clouds, Layer::Lights]))
+            }
             (Look::Natural, _) => Layers::NATURAL,
             (Look::Lambert, View::Sky) => Layers::HEAVENS,
             (Look::Lambert, _) => Layers::NONE,

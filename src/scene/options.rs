@@ -5,7 +5,7 @@ use super::{
     Background, Follow, Heading, Key, Layer, Layers, Look, Pair, Pipeline, Projection, Size, SunKind, View,
     keys::{Need, options},
 };
-use crate::world::{LightColor, Place, Span, TimeSpec, Zone};
+use crate::world::{LightColor, Place, Span, TimeSpec, Zone, air::USUAL_HAZE};
 use std::path::PathBuf;
 
 const LENGTHS: &[(&str, f64)] = &[("km", 1.0), ("m", 1e-3), ("ft", 0.3048e-3)];
@@ -78,6 +78,8 @@ options! {
         light_color: LightColor = LightColor::default(), "COLOR";
         /// Floor under each channel of the light's colour
         light_floor: f64 = 0.1, "X", range(0.0, 1.0);
+        /// The aerosols' optical depth at 500 nm
+        haze: f64 = USUAL_HAZE, "X", range(0.0, 1.0);
         /// In stops
         exposure: f64 = 0.0, "EV", range(-16.0, 16.0);
     }

@@ -12,7 +12,9 @@ pub const TOP_KM: f64 = 100.0;
 pub const RAYLEIGH: DVec3 = dvec3(6.4e-3, 12.7e-3, 29.8e-3);
 /// Height over which the molecules thin by a factor of e.
 pub const RAYLEIGH_SCALE_KM: f64 = 8.0;
-/// Extinction by aerosols at sea level: an optical depth of 0.1 at 500 nm, with an Ångström exponent of 1.14.
+/// The aerosols' optical depth at 500 nm, unless another is given.
+pub const USUAL_HAZE: f64 = 0.1;
+/// Extinction by aerosols at sea level in the usual haze, with an Ångström exponent of 1.14.
 pub const MIE: DVec3 = dvec3(0.0527, 0.0600, 0.0747);
 /// Height over which the aerosols thin by a factor of e.
 pub const MIE_SCALE_KM: f64 = 1.5;
@@ -31,19 +33,33 @@ pub const SUN_LUX: f64 = 133_000.0;
 
 /// The share of the direct beam that reaches sea level from a Sun this high. Below the horizon it is the horizon's.
 pub fn transmittance(elevation_deg: f64) -> DVec3 {
+    transmittance_in(USUAL_HAZE, elevation_deg)
+}
+
+/// The same for aerosols of any optical depth at 500 nm.
+pub fn transmittance_in(haze: f64, elevation_deg: f64) -> DVec3 {
     const INTERVALS: usize = 128;
-    // The reciprocal of the depth is nearly linear in the elevation. Rows crowd towards the horizon, where it bends.
-    static THINNESS: LazyLock<[DVec3; INTERVALS + 1]> = LazyLock::new(|| {
-        std::array::from_fn(|row| optical_depth(90.0 * (row as f64 / INTERVALS as f64).powi(2)).recip())
+    // The reciprocal of a depth is nearly linear in the elevation. Rows crowd towards the horizon, where it bends.
+    static THINNESS: LazyLock<[[DVec3; 2]; INTERVALS + 1]> = LazyLock::new(|| {
+        std::array::from_fn(|row| depths(0.0, 90.0 * (row as f64 / INTERVALS as f64).powi(2)).map(DVec3::recip))
     });
     let position = (elevation_deg.clamp(0.0, 90.0) / 90.0).sqrt() * INTERVALS as f64;
     let row = (position as usize).min(INTERVALS - 1);
-    (-THINNESS[row].lerp(THINNESS[row + 1], position - row as f64).recip()).exp()
+    let [gases, aerosols] =
+        [0, 1].map(|part| THINNESS[row][part].lerp(THINNESS[row + 1][part], position - row as f64).recip());
+    (-gases - aerosols * haze).exp()
 }
 
-fn optical_depth(elevation_deg: f64) -> DVec3 {
+/// To space, from a height along a line that does not fall.
+pub(super) fn optical_depth(haze: f64, height_km: f64, elevation_deg: f64) -> DVec3 {
+    let [gases, aerosols] = depths(height_km, elevation_deg);
+    gases + aerosols * haze
+}
+
+/// The gases' part of that, and the aerosols' for a haze of 1.
+fn depths(height_km: f64, elevation_deg: f64) -> [DVec3; 2] {
     const STEPS: u32 = 128;
-    let (ground, top) = (super::EARTH_RADIUS_KM, super::EARTH_RADIUS_KM + TOP_KM);
+    let (ground, top) = (super::EARTH_RADIUS_KM + height_km.clamp(0.0, TOP_KM), super::EARTH_RADIUS_KM + TOP_KM);
     let rise = ground * elevation_deg.to_radians().sin();
     let length = (rise * rise + top * top - ground * ground).sqrt() - rise;
     // Steps grow with the square of their index, because the air is densest at the start.
@@ -51,14 +67,13 @@ fn optical_depth(elevation_deg: f64) -> DVec3 {
         .map(|step| {
             let u = (f64::from(step) + 0.5) / f64::from(STEPS);
             let along = length * u * u;
-            let height = (ground * ground + along * (2.0 * rise + along)).sqrt() - ground;
-            extinction(height) * 2.0 * u * length / f64::from(STEPS)
+            let height = (ground * ground + along * (2.0 * rise + along)).sqrt() - super::EARTH_RADIUS_KM;
+            extinction(height).map(|per_km| per_km * 2.0 * u * length / f64::from(STEPS))
         })
-        .sum()
+        .fold([DVec3::ZERO; 2], |sums, parts| [sums[0] + parts[0], sums[1] + parts[1]])
 }
 
-fn extinction(height_km: f64) -> DVec3 {
-    RAYLEIGH * (-height_km / RAYLEIGH_SCALE_KM).exp()
-        + MIE * (-height_km / MIE_SCALE_KM).exp()
-        + OZONE * (1.0 - (height_km - OZONE_PEAK_KM).abs() / OZONE_HALF_WIDTH_KM).max(0.0)
+fn extinction(height_km: f64) -> [DVec3; 2] {
+    let ozone = OZONE * (1.0 - (height_km - OZONE_PEAK_KM).abs() / OZONE_HALF_WIDTH_KM).max(0.0);
+    [RAYLEIGH * (-height_km / RAYLEIGH_SCALE_KM).exp() + ozone, MIE * ((-height_km / MIE_SCALE_KM).exp() / USUAL_HAZE)]
 }

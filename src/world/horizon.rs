@@ -1,6 +1,10 @@
 //! The horizon from any height, and how the air bends the light that comes over it.
 
-use super::{EARTH_RADIUS_KM, air::RAYLEIGH_SCALE_KM};
+use super::{
+    EARTH_RADIUS_KM,
+    air::{RAYLEIGH_SCALE_KM, optical_depth},
+};
+use glam::DVec3;
 
 /// The horizon of someone at a height above the sphere.
 ///
@@ -38,6 +42,13 @@ impl Horizon {
             (if seen + step - self.bend_deg(seen + step) < elevation { seen + step } else { seen }, step / 2.0)
         };
         (0..18).fold((elevation, 0.6), halve).0
+    }
+
+    /// The share of light that comes through air of this haze at an apparent elevation. Below the horizon it is the horizon's.
+    pub fn transmittance(self, haze: f64, apparent: f64) -> DVec3 {
+        let apparent = apparent.max(-self.dip_deg());
+        let rising = optical_depth(haze, self.height_km, apparent.abs());
+        (if apparent < 0.0 { rising - 2.0 * optical_depth(haze, self.lowest_km(apparent), 0.0) } else { -rising }).exp()
     }
 
     /// Bennett's formula for an apparent elevation, times the air's density. A line that falls passes its lowest point,

@@ -39,9 +39,14 @@ pub enum LightColor {
 impl LightColor {
     /// Linear sRGB, for the Sun's true elevation in degrees. With no elevation, `Auto` is white.
     pub fn linear(&self, sun_elevation_deg: Option<f64>) -> [f32; 3] {
+        self.linear_in(air::USUAL_HAZE, sun_elevation_deg)
+    }
+
+    /// The same for aerosols of any optical depth at 500 nm.
+    pub fn linear_in(&self, haze: f64, sun_elevation_deg: Option<f64>) -> [f32; 3] {
         let rgb = match (*self, sun_elevation_deg) {
             (Self::White, _) | (Self::Auto, None) => DVec3::ONE,
-            (Self::Auto, Some(elevation)) => daylight_tint(elevation),
+            (Self::Auto, Some(elevation)) => daylight_tint(haze, elevation),
             (Self::Srgb(bytes), _) => bytes.map(|byte| color::srgb_to_linear(f64::from(byte) / 255.0)).into(),
             (Self::Kelvin(kelvin), _) => color::black_body(kelvin),
         };
@@ -49,8 +54,8 @@ impl LightColor {
     }
 }
 
-fn daylight_tint(elevation: f64) -> DVec3 {
-    let beam = air::transmittance(elevation + refraction_deg(elevation)) / air::transmittance(90.0);
+fn daylight_tint(haze: f64, elevation: f64) -> DVec3 {
+    let beam = air::transmittance_in(haze, elevation + refraction_deg(elevation)) / air::transmittance_in(haze, 90.0);
     let dusk = (elevation / CIVIL_DUSK_DEG).clamp(0.0, 1.0);
     color::tint(color::tint(beam).lerp(NIGHT_TINT, dusk * dusk * (3.0 - 2.0 * dusk)))
 }
@@ -99,9 +104,14 @@ pub struct Beam {
 impl Beam {
     /// The beam of a Sun at a true elevation in degrees and a distance in astronomical units.
     pub fn new(elevation_deg: f64, distance_au: f64) -> Self {
+        Self::in_haze(air::USUAL_HAZE, elevation_deg, distance_au)
+    }
+
+    /// The same for aerosols of any optical depth at 500 nm.
+    pub fn in_haze(haze: f64, elevation_deg: f64, distance_au: f64) -> Self {
         let apparent = elevation_deg + refraction_deg(elevation_deg);
         let above_air = air::SUN_COLOR;
-        let xyz = color::xyz(above_air * air::transmittance(apparent)) / color::xyz(above_air).y;
+        let xyz = color::xyz(above_air * air::transmittance_in(haze, apparent)) / color::xyz(above_air).y;
         let risen = (0.5 + 0.5 * apparent / SUN_RADIUS_DEG).clamp(0.0, 1.0);
         Self {
             xy: (xyz.truncate() / xyz.element_sum()).to_array(),

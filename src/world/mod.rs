@@ -32,6 +32,7 @@ mod events;
 mod horizon;
 mod knots;
 mod light;
+mod moonlight;
 mod observer;
 mod occultation;
 mod place;
@@ -57,6 +58,7 @@ pub use ephemeris::{AU_KM, Ephemerides, Ephemeris, MOON_RADIUS_KM, SUN_RADIUS_KM
 pub use events::{Event, EventKind, events, next_event};
 pub use horizon::Horizon;
 pub use light::{Beam, LightColor};
+pub use moonlight::FULL_MOON;
 pub use observer::{Observer, Sighting, refraction_deg};
 #[cfg(feature = "render")]
 pub(crate) use occultation::{LIMB_DARKENING, Occultation};

@@ -1,5 +1,6 @@
 //! daylit as its users meet it: the program, and the library's public API.
 
+mod altitude;
 mod astronomy;
 mod backgrounds;
 mod captures;

@@ -98,3 +98,22 @@ fn twilight_has_no_bands() {
     // The edge of a band would be a whole step between one row and the next.
     at_most(0.35, "steps between rows", rows.windows(2).map(|pair| pair[1] - pair[0]));
 }
+
+#[test]
+fn haze_dims_the_beam_by_beers_law_and_its_tables_agree_with_the_path_tracer() {
+    let folder = Folder::new();
+    let [clear, hazy] = [0.0, 0.8].map(|haze| {
+        let row = folder.ok(&format!("sun --place 0,2 --time 2024-03-20T12:00Z --haze {haze} --format json"));
+        row.parse::<serde_json::Value>().unwrap()["lux"].as_f64().unwrap()
+    });
+    // The eye's light is at 555 nm, and the Ångström exponent is 1.14.
+    at_most(0.03, "from Beer's law", [hazy / clear / (-0.8 * (555.0_f64 / 500.0).powf(-1.14)).exp() - 1.0]);
+
+    let mut studio = Studio::new();
+    let usual = studio.image(&frame(&format!("{OSLO}; {NOON}; size = '48x27'")));
+    for keys in [format!("{OSLO}; {NOON}; haze = 0.6"), format!("{NOON}; center = '20,10'; zoom = 4; haze = 0.6")] {
+        at_most(0.05, &keys, studio.flip_between_pipelines(&keys));
+    }
+    assert!(studio.image(&frame(&format!("{OSLO}; {NOON}; size = '48x27'; haze = 0.6"))) != usual);
+    assert!(studio.image(&frame(&format!("{OSLO}; {NOON}; size = '48x27'"))) == usual);
+}

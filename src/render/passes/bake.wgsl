@@ -1,4 +1,4 @@
-// Builds the tables that depend on the air alone. They are built once and kept in `assets/air`.
+// Builds the tables that depend on the air alone. Those for the usual haze are kept in `assets/air`.
 // `bake.rs` adds the entry point that calls one of these for each texel.
 
 @group(1) @binding(0) var table: Output;
@@ -7,11 +7,11 @@ fn coordinates(id: vec2u) -> vec2f {
     return vec2f(id) / vec2f(textureDimensions(table) - 1u);
 }
 
-fn bake_depth(id: vec3u) {
-    let at = coordinates(id.xy) * coordinates(id.xy);
+fn bake_depth(id: vec2u) {
+    let at = coordinates(id) * coordinates(id);
     let height = at.y * u.air.top;
     let ray = Ray(UP, height, leaning(mix(horizon_cosine(height), 1.0, at.x)));
-    textureStore(table, id.xy, vec4f(depth_to_space(u.air, ray, 128u), 1.0));
+    textureStore(table, id, vec4f(depth_to_space(u.air, ray, 128u), 1.0));
 }
 
 // Nothing comes up from black ground, so the net flux there is the sky's.
@@ -19,8 +19,8 @@ fn sky_on_ground(cos_sun: f32) -> vec3f {
     return max(4.0 * skylight_at(0.0, cos_sun, OVER_BLACK).z, vec3f(0.0));
 }
 
-fn ground_radiance(over: u32, up: vec3f, to_sun: vec3f) -> vec3f {
-    let albedo = select(select(vec3f(0.0), EARTH_ALBEDO, over == OVER_EARTH), MEADOW, over == OVER_MEADOW);
+fn even_ground(over: u32, up: vec3f, to_sun: vec3f) -> vec3f {
+    let albedo = select(vec3f(0.0), EARTH_ALBEDO, over == OVER_EARTH);
     let cos_sun = dot(up, to_sun);
     let light = beam_at(up, 0.0, to_sun) * max(cos_sun, 0.0) + sky_on_ground(cos_sun);
     return albedo * light / (1.0 - u.air.spherical_albedo * albedo);
@@ -30,29 +30,29 @@ fn ground_radiance(over: u32, up: vec3f, to_sun: vec3f) -> vec3f {
 fn diffuse_along(ray: Ray, to_sun: vec3f, over: u32) -> vec3f {
     let is_ground = hits_ground(ray);
     let end = max(select(crossings(ray, u.air.top).y, crossings(ray, 0.0).x, is_ground), 0.0);
-    let haze = march(Path(ray, turning_point(ray, end), end, to_sun, over), 12u);
-    return haze.light + haze.through * ground_radiance(over, advance(ray, end).up, to_sun) * f32(is_ground);
+    let haze = march(Path(ray, turning_point(ray, end), end, to_sun, over), 8u);
+    return haze.light + haze.through * even_ground(over, advance(ray, end).up, to_sun) * f32(is_ground);
 }
 
 // One more order of scattering, from the last table. Each invocation writes the six moments of one point.
-fn bake_skylight(id: vec3u) {
-    const RINGS = 20u; // above the horizon, and as many below
-    const SPOKES = 12u; // on one side of the Sun's plane
+fn bake_skylight(id: vec2u) {
+    let rings = u.sample; // above the horizon, and as many below
+    let spokes = rings / 2u + 1u; // on one side of the Sun's plane
     let rows = u32(SKYLIGHT_ROWS);
     let over = id.y / rows;
     let height = square(f32(id.y % rows) / (SKYLIGHT_ROWS - 1.0)) * u.air.top;
-    let to_sun = leaning(sun_cosine(coordinates(id.xy).x));
+    let to_sun = leaning(sun_cosine(coordinates(id).x));
     let horizon = horizon_cosine(height);
     var moments: array<vec3f, 6>;
-    for (var index = 0u; index < 2u * RINGS * SPOKES; index++) {
+    for (var index = 0u; index < 2u * rings * spokes; index++) {
         // Rings crowd towards the horizon, where the light changes fastest.
-        let is_ground = index >= RINGS * SPOKES;
-        let ring = (f32(index / SPOKES % RINGS) + 0.5) / f32(RINGS);
+        let is_ground = index >= rings * spokes;
+        let ring = (f32(index / spokes % rings) + 0.5) / f32(rings);
         let span = select(1.0, -1.0, is_ground) - horizon;
         let z = horizon + span * ring * ring;
-        let azimuth = (f32(index % SPOKES) + 0.5) * PI / f32(SPOKES);
+        let azimuth = (f32(index % spokes) + 0.5) * PI / f32(spokes);
         let d = vec3f(vec2f(cos(azimuth), sin(azimuth)) * leg(z), z);
-        let light = diffuse_along(Ray(UP, height, d), to_sun, over) * abs(span) * ring / f32(RINGS * SPOKES);
+        let light = diffuse_along(Ray(UP, height, d), to_sun, over) * abs(span) * ring / f32(rings * spokes);
         moments[0] += light * d.x;
         moments[1] += light * d.z;
         moments[2] += light * d.x * d.x;
@@ -70,11 +70,11 @@ fn bake_skylight(id: vec3u) {
 fn seen_at_end(path: Path) -> vec3f {
     let over_black = march(path, 32u);
     let over_earth = march(Path(path.ray, path.turn, path.end, UP, OVER_EARTH), 32u);
-    return over_black.through + (over_earth.light - over_black.light) / ground_radiance(OVER_EARTH, UP, UP);
+    return over_black.through + (over_earth.light - over_black.light) / even_ground(OVER_EARTH, UP, UP);
 }
 
-fn bake_daylight(id: vec3u) {
-    let cosine = sun_cosine(coordinates(id.xy).x);
+fn bake_daylight(id: vec2u) {
+    let cosine = sun_cosine(coordinates(id).x);
     let row = i32(id.y);
     var value = beam_at(UP, 0.0, leaning(cosine));
     var regained = 0.0;
@@ -93,17 +93,20 @@ fn bake_daylight(id: vec3u) {
         regained = dot(seen_at_end(path) - value, vec3f(1.0)) / dot(1.0 - value, vec3f(1.0));
     }
     if row <= SEEN_OF_GROUND {
-        textureStore(table, id.xy, vec4f(value * DAYLIGHT_SCALE, regained));
+        textureStore(table, id, vec4f(value * DAYLIGHT_SCALE, regained));
     }
 }
 
 // Marches a line of sight again, but gathers the aerosols' skylight from their true phase function.
-fn bake_aureole(id: vec3u) {
-    const STEPS = 12u;
-    const RAYS = 32u; // at each step
+fn bake_aureole(id: vec2u) {
+    const STEPS = 8u;
+    const RAYS = 16u; // at each step
     let rows = u32(AUREOLE_SIZE.y);
     let at = vec3f(vec3u(id.x, id.y % rows, id.y / rows)) / (AUREOLE_SIZE - 1.0);
-    let path = sky_path(true, at.x, at.y, sun_cosine(at.z));
+    let sine = sin(at.x * at.x * 0.5 * PI);
+    let ray = Ray(UP, 0.0, vec3f(leaning(1.0 - 2.0 * at.y * at.y).zx * leg(sine), sine));
+    let end = crossings(ray, u.air.top).y;
+    let path = Path(ray, turning_point(ray, end), end, leaning(sun_cosine(at.z)), OVER_BLACK);
     var haze = Haze(vec3f(0.0), vec3f(0.0), vec3f(1.0));
     var gathered = vec3f(0.0);
     for (var index = 0u; index < 2u * STEPS * RAYS; index++) {
@@ -115,11 +118,11 @@ fn bake_aureole(id: vec3u) {
         gathered += diffuse_along(Ray(point.up, point.height, direction), path.to_sun, path.over) / f32(RAYS);
         if index % RAYS == RAYS - 1u {
             let medium = medium_at(u.air, point.height);
-            let source = source_at(point, path, medium, 0.0) + medium.mie * gathered;
+            let source = source_at(point, path.to_sun, path.over, medium, vec2f(1.0), 0.0) + medium.mie * gathered;
             haze = past_step(haze, source, medium.extinction, step.y);
             gathered = vec3f(0.0);
         }
     }
     let factor = (haze.light + 1e-20) / (march(path, STEPS).light + 1e-20);
-    textureStore(table, id.xy, vec4f(clamp(factor, vec3f(0.5), vec3f(2.0)), 1.0));
+    textureStore(table, id, vec4f(clamp(factor, vec3f(0.5), vec3f(2.0)), 1.0));
 }

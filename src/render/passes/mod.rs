@@ -1,6 +1,5 @@
 //! The passes of a frame. Each file owns one: its programs, its resources and its drawing, beside its shader.
 
-#[cfg(test)]
 pub(super) mod bake;
 mod haze;
 mod overlay;
@@ -8,7 +7,7 @@ mod shade;
 mod stars;
 mod trace;
 
-pub(super) use haze::HAZE_SIZE;
+pub(super) use haze::{AIR_TEXTURE_SIZE, HAZE_SIZE, SKY_SIZE};
 pub(super) use trace::steps;
 
 use super::{
@@ -66,6 +65,8 @@ pub(super) struct Shot<'a> {
     pub paints: bool,
     /// For the whole tile.
     pub uniforms: Uniforms,
+    /// Goes up whenever a map or a pipeline is installed.
+    pub installs: u64,
     pub annotations: &'a Arc<Annotations>,
 }
 

@@ -58,7 +58,7 @@ fn relay_uniforms(@builtin(vertex_index) index: u32) -> Varyings {
         vec4f(u.ambient, u.adaptation),
         vec4f(u.sun_color, u.night_map_is_grey),
         vec4f(u.air.spherical_albedo, u.air.top),
-        select(vec4f(u.zenith, 0.0), vec4f(u.tan_limb, u.limb_reach, u.pixel_angle, u.half_pixel), VIEW == GLOBE),
+        select(vec4f(u.zenith, u.eye_height), vec4f(u.tan_limb, u.limb_reach, u.pixel_angle, u.half_pixel), VIEW == GLOBE),
         vec4f(u.origin, u.unit_per_pixel),
         u.map_levels,
         vec4f(u.phase, u.extent),
@@ -89,6 +89,7 @@ fn shade_relayed(in: Varyings) -> @location(0) vec4f {
     u.pixel_angle = in.lens.z;
     u.half_pixel = in.lens.w;
     u.zenith = in.lens.xyz;
+    u.eye_height = in.lens.w;
     u.origin = in.plane.xy;
     u.unit_per_pixel = in.plane.zw;
     u.map_levels = in.map_levels;

@@ -1,31 +1,43 @@
-//! Real-time shading, by the raster pipeline or the compute one. Both run `shaders/scene/shade.wgsl`.
+//! Real-time shading, by the raster pipeline or the compute one. Both run `scene/shade.wgsl`, or `scene/sky.wgsl`.
 
 use super::{Pass, Plan, Shot};
 use crate::{
     render::{
-        bounds::{Bounds, OUTLINE_SIDES},
-        program::{Binding, COMMON, PIXEL, Program, Recipe, SCATTERING, Stages, wgsl},
+        Tile,
+        bounds::{Bounds, OUTLINE_SIDES, first_row_of_ground},
+        program::{Binding, COMMON, DAYLIGHT, PIXEL, Program, Recipe, SCATTERING, Stages, wgsl},
         recorder::Recorder,
     },
-    scene::Pipeline,
+    scene::{Pipeline, View},
 };
 use wgpu::BindingResource::TextureView;
 
-const SHADE: &str = wgsl!("scene/shade");
+/// The raster and the compute program for one kind of shading.
+macro_rules! programs {
+    ($name:literal) => {
+        [
+            Program {
+                label: concat!("raster ", $name),
+                source: &[COMMON, PIXEL, SCATTERING, DAYLIGHT, wgsl!($name), include_str!("raster.wgsl")],
+                bindings: &[Binding::Texture],
+                stages: Stages::Render {
+                    in_software: Some(["relay_uniforms", "shade_relayed"]),
+                    instances: None,
+                    blend: |_| None,
+                },
+            },
+            Program {
+                label: concat!("compute ", $name),
+                source: &[COMMON, PIXEL, SCATTERING, DAYLIGHT, wgsl!($name), include_str!("compute.wgsl")],
+                bindings: &[Binding::Texture, Binding::Output],
+                stages: Stages::Compute,
+            },
+        ]
+    };
+}
 
-static RASTER: Program = Program {
-    label: "raster",
-    source: &[COMMON, PIXEL, SCATTERING, SHADE, include_str!("raster.wgsl")],
-    bindings: &[Binding::Texture],
-    stages: Stages::Render { in_software: Some(["relay_uniforms", "shade_relayed"]), instances: None, blend: |_| None },
-};
-
-static COMPUTE: Program = Program {
-    label: "compute",
-    source: &[COMMON, PIXEL, SCATTERING, SHADE, include_str!("compute.wgsl")],
-    bindings: &[Binding::Texture, Binding::Output],
-    stages: Stages::Compute,
-};
+static FROM_ABOVE: [Program; 2] = programs!("scene/shade");
+static SKY: [Program; 2] = programs!("scene/sky");
 
 pub(super) struct Shade {
     pub haze: wgpu::TextureView,
@@ -36,15 +48,8 @@ impl Pass for Shade {
         "shade"
     }
 
-    /// One for the view, and one for the Sun and the Moon if they are shaded apart.
     fn recipes(&self, plan: &Plan) -> Vec<Recipe> {
-        let program = match plan.frame.scene.pipeline {
-            Pipeline::Reference => return Vec::new(),
-            Pipeline::Compute if plan.can_store => &COMPUTE,
-            _ => &RASTER,
-        };
-        let mut recipes =
-            [plan.variant.without_discs(), plan.variant].map(|variant| plan.recipe(program, variant)).to_vec();
+        let mut recipes: Vec<_> = parts(plan, Tile::whole(plan.frame.scene.size)).map(|(_, recipe)| recipe).collect();
         recipes.dedup();
         recipes
     }
@@ -54,28 +59,45 @@ impl Pass for Shade {
     }
 
     fn record(&mut self, recorder: &mut Recorder, plan: &Plan, shot: &Shot) {
-        let recipes = self.recipes(plan);
-        let is_compute = matches!(recipes[0].program.stages, Stages::Compute);
         let own = [TextureView(&self.haze), TextureView(&shot.target.view)];
-        let discs =
-            Bounds::of_discs(plan.frame, &plan.heavens, shot.tile).filter_map(|disc| Some((disc, recipes.get(1)?)));
-        let parts = [(Bounds::of_view(plan.frame, shot.tile), &recipes[0])].into_iter().chain(discs);
-        let bind = |(bounds, recipe): (Bounds, &Recipe)| {
-            let bound =
-                recorder.bind(recipe, &shot.uniforms.within(&bounds), own[..recipe.program.bindings.len()].to_vec())?;
-            Some((bounds, bound))
+        let bind = |(bounds, recipe): (Bounds, Recipe)| {
+            let own = own[..recipe.program.bindings.len()].to_vec();
+            Some((recorder.bind(&recipe, &shot.uniforms.within(&bounds), own)?, bounds))
         };
-        let parts: Vec<_> = parts.filter(|(bounds, _)| !bounds.is_empty()).filter_map(bind).collect();
+        let parts: Vec<_> = parts(plan, shot.tile).filter(|(bounds, _)| !bounds.is_empty()).filter_map(bind).collect();
 
         let mut pass = recorder.begin("shade", shot.target, wgpu::LoadOp::Clear(shot.uniforms.clear_color()));
-        if is_compute {
+        if is_compute(plan) {
             drop(pass);
-            return parts.iter().for_each(|(bounds, bound)| recorder.dispatch(bound, bounds.size));
+            return parts.iter().for_each(|(bound, bounds)| recorder.dispatch(bound, bounds.size));
         }
-        for (Bounds { first, size, .. }, bound) in &parts {
+        for (bound, Bounds { first, size, .. }) in &parts {
             bound.set(&mut pass);
             pass.set_scissor_rect(first[0], first[1], size[0], size[1]);
             pass.draw(0..OUTLINE_SIDES, 0..1);
         }
     }
+}
+
+fn is_compute(plan: &Plan) -> bool {
+    plan.frame.scene.pipeline == Pipeline::Compute && plan.can_store
+}
+
+/// The parts of a tile, each with a pipeline that has no more in it than the part needs.
+fn parts(plan: &Plan, tile: Tile) -> impl Iterator<Item = (Bounds, Recipe)> {
+    let Plan { frame, heavens, variant, .. } = plan;
+    let programs = if variant.view == View::Sky { &SKY } else { &FROM_ABOVE };
+    let recipe = |variant| plan.recipe(&programs[usize::from(is_compute(plan))], variant);
+    let view = Bounds::of_view(frame, tile);
+    let mut parts = Vec::new();
+    if variant.view == View::Sky {
+        let first = first_row_of_ground(frame);
+        let row = first.saturating_sub(tile.y);
+        parts.extend((first < frame.scene.size.height).then(|| (view.rows(row, tile.size.height), recipe(*variant))));
+        parts.extend((first > 0).then(|| (view.rows(0, row), recipe(variant.without_ground()))));
+    } else {
+        parts.push((view, recipe(variant.without_discs())));
+        parts.extend(Bounds::of_discs(frame, heavens, tile).map(|disc| (disc, recipe(*variant))));
+    }
+    parts.into_iter().filter(|_| frame.scene.pipeline != Pipeline::Reference)
 }

@@ -4,13 +4,14 @@ use super::{Pass, Plan, Shot};
 use crate::{
     render::{
         Tile,
+        exposure::night,
         heavens::Heavens,
-        program::{COMMON, Program, Recipe, Stages, wgsl},
+        program::{COMMON, PIXEL, Program, Recipe, Stages, wgsl},
         recorder::Recorder,
         variant::Variant,
     },
-    scene::{Frame, Layer, Lens},
-    world::{EARTH_RADIUS_KM, LatLon, black_body},
+    scene::{Frame, Layer, Lens, View},
+    world::{EARTH_RADIUS_KM, LatLon, air::RAYLEIGH_SCALE_KM, black_body},
 };
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, dvec3};
@@ -41,11 +42,22 @@ static CATALOGUE: LazyLock<Vec<Star>> = LazyLock::new(|| {
     include_bytes!("../../../assets/stars.bin").as_chunks().0.iter().map(star).collect()
 });
 
+const SPOTS: &str = concat!(wgsl!("scene/quads"), include_str!("stars.wgsl"));
+const QUADS: Stages =
+    Stages::quads::<Spot>(&wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3], blend);
+
 static STARS: Program = Program {
     label: "stars",
-    source: &[COMMON, wgsl!("scene/quads"), include_str!("stars.wgsl")],
+    source: &[COMMON, SPOTS, "fn open_sky(direction: vec3f) -> f32 { return 1.0; }"],
     bindings: &[],
-    stages: Stages::quads::<Spot>(&wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3], blend),
+    stages: QUADS,
+};
+
+static PAST_CLOUDS: Program = Program {
+    label: "stars past clouds",
+    source: &[COMMON, PIXEL, SPOTS, include_str!("stars_past_clouds.wgsl")],
+    bindings: &[],
+    stages: QUADS,
 };
 
 /// A star as it is drawn.
@@ -55,6 +67,8 @@ struct Spot {
     /// The centre in the frame's pixels, then the standard deviation.
     shape: [f32; 3],
     light: [f32; 3],
+    /// In the world frame.
+    direction: [f32; 3],
 }
 
 pub(super) struct Stars;
@@ -65,7 +79,11 @@ impl Pass for Stars {
     }
 
     fn recipes(&self, plan: &Plan) -> Vec<Recipe> {
-        plan.frame.layers.has(Layer::Stars).then(|| plan.recipe(&STARS, plan.variant.of_target())).into_iter().collect()
+        let recipe = match plan.variant.view {
+            View::Sky if plan.variant.has(Layer::Clouds) => plan.recipe(&PAST_CLOUDS, plan.variant.of_surfaces()),
+            _ => plan.recipe(&STARS, plan.variant.of_target()),
+        };
+        plan.frame.layers.has(Layer::Stars).then_some(recipe).into_iter().collect()
     }
 
     fn record(&mut self, recorder: &mut Recorder, plan: &Plan, shot: &Shot) {
@@ -81,22 +99,23 @@ impl Pass for Stars {
 /// The share of a star's light that reaches the camera from this direction, and where it then appears.
 fn sighting(frame: &Frame, heavens: &Heavens, direction: DVec3) -> Option<(DVec3, DVec3)> {
     let (direction, share) = match frame.camera.lens {
-        Lens::Globe { distance } => {
-            let eye = frame.camera.earth_from_camera.x_axis * distance;
+        Lens::Globe { .. } => {
+            let eye = frame.camera.eye;
             let height_km = (eye.cross(direction).length() - 1.0) * EARTH_RADIUS_KM;
             (direction, DVec3::splat(if eye.dot(direction) > 0.0 { 1.0 } else { (height_km / 40.0).clamp(0.0, 1.0) }))
         }
-        _ if direction.dot(heavens.zenith) < -0.01 => return None,
-        _ if frame.layers.has(Layer::Atmosphere) => {
-            let lifted = heavens.lift(direction);
-            let air_mass = 1.0 / lifted.dot(heavens.zenith).max(0.0);
-            (
-                lifted,
-                (dvec3(-0.1, -0.14, -0.2) * (air_mass - 1.0)).exp()
-                    * (heavens.exposure.adaptation() / DARK_ADAPTED).min(1.0),
-            )
+        _ => {
+            let (horizon, has_air) = (frame.camera.horizon(), frame.layers.has(Layer::Atmosphere));
+            let is_up = |direction, margin: f64| heavens.elevation(direction) + margin > -horizon.dip_deg();
+            let seen = Some(direction).filter(|_| is_up(direction, 1.2))?;
+            let seen = Some(if has_air { heavens.lift(seen) } else { seen }).filter(|seen| is_up(*seen, 0.0))?;
+            let density = (-horizon.lowest_km(heavens.elevation(seen)) / RAYLEIGH_SCALE_KM).exp() * f64::from(has_air);
+            let extra_air = density * (seen.dot(heavens.zenith).max(0.02).recip() - 1.0);
+            let eye = (heavens.exposure.adaptation() / DARK_ADAPTED.powf(1.0 - frame.camera.in_space())).min(1.0);
+            // Beside a great sunlit Earth few show.
+            let eye = eye * (1.0 - 0.9 * frame.camera.in_space() * (1.0 - night(frame)) / frame.camera.eye.length());
+            (seen, (dvec3(-0.1, -0.14, -0.2) * extra_air).exp() * if has_air { eye } else { 1.0 })
         }
-        _ => (direction, DVec3::splat(f64::from(direction.dot(heavens.zenith) > 0.0))),
     };
     let is_behind_moon = heavens.shows_moon && direction.distance(heavens.moon.direction) < heavens.moon.sine_radius;
     (!is_behind_moon).then_some((direction, share))
@@ -128,7 +147,11 @@ fn spots(Plan { frame, heavens, variant, .. }: &Plan, tile: Tile) -> Vec<Spot> {
         let light = black_body(star.kelvin).lerp(DVec3::ONE, 0.3) * peak
             / if variant.linear { heavens.exposure.adaptation() } else { 1.0 };
         let shape = (centre + tile.origin()).extend(deviation).as_vec3().into();
-        spots.push(Spot { shape, light: light.as_vec3().into() });
+        spots.push(Spot {
+            shape,
+            light: light.as_vec3().into(),
+            direction: (frame.ephemeris.world_from_earth * direction).as_vec3().into(),
+        });
     }
     spots
 }

@@ -8,9 +8,9 @@ struct Corner {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, @location(0) spot: vec3f, @location(1) light: vec3f) -> Corner {
+fn vertex(@builtin(vertex_index) index: u32, @location(0) spot: vec3f, @location(1) light: vec3f, @location(2) direction: vec3f) -> Corner {
     let pixel = spot.xy + (2.0 * corner_of(index) - 1.0) * (3.0 * spot.z + 1.0);
-    return Corner(clip_from_pixel(pixel), vec3f(spot.xy - uniforms.tile_origin, spot.z), light);
+    return Corner(clip_from_pixel(pixel), vec3f(spot.xy - uniforms.tile_origin, spot.z), light * open_sky(direction));
 }
 
 @fragment

@@ -67,15 +67,19 @@ fn clouds_along(ray: Ray, end: f32, footprint: f32) -> vec4f {
     return vec4f(distances, cover_at(ray, distances.x, end, footprint), cover_at(ray, distances.y, end, footprint));
 }
 
-// Clouds further away than `reach` cast no shadow.
-fn beam_at(at: Ray, reach: f32, footprint: f32) -> vec3f {
-    let ray = Ray(at.up, at.height, u.to_sun);
+// The share of the light from a direction that reaches a point. Clouds further away than `reach` cast no shadow.
+fn reaching(at: Ray, to_light: vec3f, reach: f32, footprint: f32) -> vec3f {
+    let ray = Ray(at.up, at.height, to_light);
     let clouds = clouds_along(ray, reach, footprint);
-    let open = f32(!hits_ground(ray)) * (1.0 - clouds.z) * (1.0 - clouds.w) * eclipse_at(at.up, at.height);
+    let open = f32(!hits_ground(ray)) * (1.0 - clouds.z) * (1.0 - clouds.w);
     if !ATMOSPHERE {
         return vec3f(open);
     }
-    return exp(-depth_to_space(u.air, ray, STEPS)) * (open * u.adaptation);
+    return exp(-depth_to_space(u.air, ray, STEPS)) * open;
+}
+
+fn beam_at(at: Ray, reach: f32, footprint: f32) -> vec3f {
+    return reaching(at, u.to_sun, reach, footprint) * (eclipse_at(at.up, at.height) * adaptation());
 }
 
 // One point of scattering, picked from a ray's steps in proportion to their importance.
@@ -130,7 +134,9 @@ fn cross_air(ray: Ray, end: f32) -> Crossing {
 // Where a line of sight enters the air.
 fn first_ray(view: ViewRay) -> Ray {
     if VIEW == SKY {
-        return Ray(u.zenith, EYE_HEIGHT, view.direction);
+        if u.eye_height < u.air.top || dot(view.direction, u.zenith) >= 0.0 {
+            return Ray(u.zenith, u.eye_height, view.direction);
+        }
     }
     let low = Ray(view.normal, max(view.height, 0.0), -view.direction);
     let entry = advance(low, max(crossings(low, u.air.top).y, 0.0));
@@ -147,11 +153,21 @@ fn trace(view: ViewRay) -> vec4f {
     // The first surface that the path meets sets all three.
     var lift = lift_at(view.normal);
     for (var bounce = 0u; bounce < MAX_BOUNCES; bounce++) {
-        dimension = 16u * bounce;
+        dimension = 32u * bounce;
         // What ends this ray: a cloud, the ground or space.
         let is_ground = hits_ground(ray);
         var end = max(select(crossings(ray, u.air.top).y, crossings(ray, 0.0).x, is_ground), 0.0);
-        let clouds = clouds_along(ray, end, footprint);
+        // A low eye is much nearer to the clouds, or to the ground, than to the other.
+        var cloud_footprint = footprint;
+        var kept = vec2f(1.0);
+        if VIEW == SKY {
+            let nadir = slant_of(view.direction).nadir;
+            let near = meeting(nadir, CLOUD_HEIGHT, select(-1.0, 1.0, u.eye_height > CLOUD_HEIGHT));
+            let lengths = RADIUS * vec2f(near.length, meeting(nadir, CLOUD_HEIGHT, -1.0).length);
+            cloud_footprint = select(footprint, 0.3 * footprint_at(near, view.angle), bounce == 0u);
+            kept = select(kept, vec2f(clearing(lengths.x), clearing(lengths.y)), bounce == 0u);
+        }
+        let clouds = clouds_along(ray, end, cloud_footprint) * vec4f(1.0, 1.0, kept);
         let is_cloud_top = random() < clouds.z;
         let is_cloud = is_cloud_top | (random() < clouds.w);
         end = select(end, select(clouds.y, clouds.x, is_cloud_top), is_cloud);
@@ -162,20 +178,27 @@ fn trace(view: ViewRay) -> vec4f {
 
         // The Sun's light from the surface, and from one point in the air.
         var surface = advance(ray, end);
-        let is_underside = is_cloud && !is_cloud_top;
+        // Half of the paths that meet a cloud from below go on from its top.
+        let is_below = is_cloud && !is_cloud_top;
+        let goes_through = is_below & (VIEW == SKY) & (random() < 0.5);
+        let is_underside = is_below && !goes_through;
         surface.height = select(0.0, CLOUD_HEIGHT + select(0.002, -0.002, is_underside), is_cloud);
         // A cloud's top stands above the rest, so it keeps a Sun that is just under its horizon.
-        let beam = beam_at(surface, select(1e9, 0.0, is_cloud_top), footprint);
+        let beam = beam_at(surface, select(1e9, 0.0, is_cloud_top | goes_through), footprint);
         let cos_sun = dot(surface.up, u.to_sun);
-        var albedo = vec3f(CLOUD_ALBEDO * f32(is_cloud));
-        if is_cloud_top {
-            let spot = spot_at(surface.up, footprint);
-            let relief = cloud_relief(spot, vec3f(0.0), cloud_cover(spot, vec3f(0.0)));
+        var albedo = vec3f(CLOUD_ALBEDO * f32(is_cloud) * select(1.0, 2.0, is_below & (VIEW == SKY)));
+        var mirror = vec2f(0.0);
+        if is_cloud_top | goes_through {
+            let spot = spot_at(surface.up, cloud_footprint);
+            let cover = cloud_cover(spot, vec3f(0.0));
+            let relief = cloud_relief(spot, vec3f(0.0), cover);
+            albedo *= select(1.0, underside_share(cover, cos_sun), goes_through);
             let cosine = select(max(cos_sun, 0.0), cloud_cosine(cos_sun), ATMOSPHERE) * relief;
             light += weight * air.through * albedo * lambert(beam * (cosine * lift.cloud), night_light_on_cloud(surface.up));
         } else if is_ground && !is_cloud {
             let ground = ground_at(spot_at(surface.up, footprint));
             albedo = ground.albedo;
+            mirror = sheen(-dot(surface.up, ray.direction)) * vec2f(ground.water * f32(GLINT & (VIEW == SKY) & (bounce == 0u)), 1.0);
             light += weight * air.through * sunlit_ground(ground, surface.up, -ray.direction, beam * lift.ground);
         }
         if !ATMOSPHERE {
@@ -184,9 +207,16 @@ fn trace(view: ViewRay) -> vec4f {
         let lit = advance(ray, air.lit.distance);
         let phase = phase_at(lit.height, dot(ray.direction, u.to_sun));
         light += weight * air.lit.weight * air.lit.total * phase / 4.0 * beam_at(lit, 1e9, footprint) * u.sun_color * lift.air;
+        if MOONLIT {
+            let to_moon = normalize(u.moonlight);
+            let moonlight = reaching(lit, to_moon, 1e9, footprint) * length(u.moonlight) * u.sun_color;
+            light += weight * air.lit.weight * air.lit.total * phase_at(lit.height, dot(ray.direction, to_moon)) / 4.0 * moonlight;
+        }
 
         // Go on from one of the two, or stop, in proportion to what each carries.
-        let off_surface = weight * air.through * albedo;
+        let returned = brightest(albedo) + mirror.x + 1e-9;
+        let is_mirrored = random() * returned < mirror.x;
+        let off_surface = weight * air.through * select(albedo / (brightest(albedo) + 1e-9), vec3f(1.0), is_mirrored) * returned;
         let off_air = weight * air.onward.weight * air.onward.total;
         var odds = vec2f(brightest(off_surface), brightest(off_air));
         odds *= min(8.0, 1.0 / max(odds.x + odds.y, 1e-9));
@@ -196,7 +226,9 @@ fn trace(view: ViewRay) -> vec4f {
             let gain = select(lift.ground, lift.cloud, is_cloud);
             lift = Lift(gain, gain, gain);
             let normal = select(surface.up, -surface.up, is_underside);
-            ray = Ray(surface.up, surface.height, around(normal, sqrt(mix(1e-6, 1.0, random())), random()));
+            let diffused = around(normal, sqrt(mix(1e-6, 1.0, random())), random());
+            let onward = normalize(ray.direction - normal * dot(ray.direction, normal) + 1e-9);
+            ray = Ray(surface.up, surface.height, select(diffused, onward * leg(mirror.y) + normal * mirror.y, is_mirrored));
         } else if choice < odds.x + odds.y {
             ray = advance(ray, air.onward.distance);
             let scattered = scatter(ray);
