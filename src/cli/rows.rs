@@ -74,6 +74,8 @@ pub(super) struct Record<'a> {
     out: &'a mut String,
     syntax: Syntax,
     is_empty: bool,
+    /// What the names in a CSV header start with.
+    prefix: String,
 }
 
 impl<'a> Record<'a> {
@@ -92,7 +94,7 @@ impl<'a> Record<'a> {
 
     fn nested(out: &mut String, syntax: Syntax, fields: impl FnOnce(&mut Record)) {
         out.extend((syntax == Syntax::Json).then_some('{'));
-        fields(&mut Record { out, syntax, is_empty: true });
+        fields(&mut Record { out, syntax, is_empty: true, prefix: String::new() });
         out.extend((syntax == Syntax::Json).then_some('}'));
     }
 
@@ -102,7 +104,7 @@ impl<'a> Record<'a> {
             self.out.push(',');
         }
         match self.syntax {
-            Syntax::CsvHeader => return self.out.push_str(name),
+            Syntax::CsvHeader => return self.out.extend([&self.prefix, name]),
             Syntax::Json => self.out.extend(["\"", name, "\":"]),
             Syntax::Csv => {}
         }
@@ -120,6 +122,16 @@ impl<'a> Record<'a> {
             Syntax::Csv => values.into_iter().for_each(|value| self.number(name, value, decimals)),
             Syntax::Json => self.array(name, values, |out, value| fixed(out, value, decimals)),
         }
+    }
+
+    /// A JSON object, and in CSV its fields as columns whose names start with this one.
+    pub(super) fn object(&mut self, name: &str, fields: impl FnOnce(&mut Record)) {
+        if self.syntax == Syntax::Json {
+            return self.field(name, |out| Record::nested(out, Syntax::Json, fields));
+        }
+        let outer = std::mem::replace(&mut self.prefix, format!("{name}_"));
+        fields(self);
+        self.prefix = outer;
     }
 
     /// A JSON array of objects.
@@ -153,6 +165,12 @@ impl<'a> Record<'a> {
 
     pub(super) fn text(&mut self, name: &str, text: &Quoted) {
         self.field(name, |out| out.push_str(&text.0));
+    }
+
+    /// An empty cell in CSV, and null in JSON.
+    pub(super) fn null(&mut self, name: &str) {
+        let text = if self.syntax == Syntax::Json { "null" } else { "" };
+        self.field(name, |out| out.push_str(text));
     }
 
     /// An empty cell in CSV, and nothing in JSON.

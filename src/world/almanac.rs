@@ -12,9 +12,8 @@ pub const SUNRISE_DEG: f64 = -0.8333;
 const HORIZON_REFRACTION_DEG: f64 = 34.0 / 60.0;
 const SAMPLE_S: f64 = 3600.0;
 
-/// The Sun's elevations that divide day from night, with the events of crossing each upward and downward.
-const SUN_HORIZONS: [(f64, DayEvent, DayEvent); 4] = [
-    (SUNRISE_DEG, DayEvent::Sunrise, DayEvent::Sunset),
+/// The Sun's elevations that divide the twilights, with the events of crossing each upward and downward.
+const TWILIGHTS: [(f64, DayEvent, DayEvent); 3] = [
     (-6.0, DayEvent::CivilDawn, DayEvent::CivilDusk),
     (-12.0, DayEvent::NauticalDawn, DayEvent::NauticalDusk),
     (-18.0, DayEvent::AstronomicalDawn, DayEvent::AstronomicalDusk),
@@ -129,7 +128,7 @@ impl Day {
     }
 }
 
-/// The days of one place, at sea level with a clear horizon.
+/// The days of one place, with a clear horizon.
 ///
 /// ```
 /// # use daylit::world::{Almanac, DayEvent, LatLon, Zone};
@@ -145,9 +144,15 @@ pub struct Almanac {
 }
 
 impl Almanac {
-    /// For a point, with days that run from midnight to midnight in `zone`.
+    /// For a point at sea level, with days that run from midnight to midnight in `zone`.
     pub fn new(at: LatLon, zone: Zone) -> Self {
-        Self { observer: Observer::new(at), zone, ephemerides: Ephemerides::default() }
+        Self::of(Observer::new(at), zone)
+    }
+
+    /// For an observer at any height. Rising and setting are over the [dipped](Observer::horizon_dip) horizon, while
+    /// the twilights keep their elevations.
+    pub fn of(observer: Observer, zone: Zone) -> Self {
+        Self { observer, zone, ephemerides: Ephemerides::default() }
     }
 
     /// One day. Consecutive days share most of their work.
@@ -162,19 +167,23 @@ impl Almanac {
         let mut events = Vec::new();
 
         let sun = self.curve(&skies, |sky| sky.sun_up);
-        for (elevation, rising, setting) in SUN_HORIZONS {
+        let sunrise = SUNRISE_DEG - self.observer.horizon_dip();
+        for (elevation, rising, setting) in
+            TWILIGHTS.into_iter().chain([(sunrise, DayEvent::Sunrise, DayEvent::Sunset)])
+        {
             let found = self.crossings(&sun, |sky| sky.sun_up, elevation.to_radians().sin());
             events.extend(found.map(|(time, upward)| (if upward { rising } else { setting }, time)));
         }
         let moon = self.curve(&skies, |sky| sky.moon_edge_up);
-        let found = self.crossings(&moon, |sky| sky.moon_edge_up, -HORIZON_REFRACTION_DEG.to_radians().sin());
+        let moonrise = -HORIZON_REFRACTION_DEG - self.observer.horizon_dip();
+        let found = self.crossings(&moon, |sky| sky.moon_edge_up, moonrise.to_radians().sin());
         events.extend(found.map(|(time, upward)| (if upward { DayEvent::Moonrise } else { DayEvent::Moonset }, time)));
         let eastward: Vec<Sample> = skies[1..skies.len() - 1].iter().map(|(time, sky)| (*time, sky.sun_east)).collect();
         let found = self.crossings(&eastward, |sky| sky.sun_east, 0.0);
         events.extend(found.filter(|(_, upward)| !upward).map(|(time, _)| (DayEvent::Noon, time)));
         events.sort_by(|a, b| a.1.total_cmp(&b.1));
 
-        let starts_up = skies[1].1.sun_up >= SUNRISE_DEG.to_radians().sin();
+        let starts_up = skies[1].1.sun_up >= sunrise.to_radians().sin();
         let changes = events.iter().filter_map(|&(event, time)| match event {
             DayEvent::Sunrise => Some(end.ceil() - time.round()),
             DayEvent::Sunset => Some(time.round() - end.ceil()),
@@ -195,7 +204,8 @@ impl Almanac {
     fn sky(&mut self, unix_s: f64) -> Sky {
         let ephemeris = self.ephemerides.at(instant(unix_s));
         let [sun, moon] = [ephemeris.sun_km, ephemeris.moon_km].map(|body| self.observer.sees(body).local);
-        Sky { sun_up: sun.z, sun_east: sun.x, moon_edge_up: moon.z + MOON_RADIUS_KM / ephemeris.moon_km.length() }
+        let moon_radius = MOON_RADIUS_KM / ephemeris.moon_km.distance(self.observer.position_km);
+        Sky { sun_up: sun.z, sun_east: sun.x, moon_edge_up: moon.z + moon_radius * moon.truncate().length() }
     }
 
     /// The day's samples of a height with its turning points added, so that it is monotonic between any two and even

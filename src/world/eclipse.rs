@@ -63,30 +63,30 @@ pub struct Eclipse {
     pub at: LatLon,
 }
 
-/// The line from the Sun through the Moon.
-struct Axis {
-    sun_km: DVec3,
-    moon_km: DVec3,
+/// A line from the Sun past the Moon: the shadow's axis, or a ray along its edge.
+pub(super) struct Axis {
+    pub sun_km: DVec3,
+    pub moon_km: DVec3,
 }
 
 impl Axis {
-    fn of(ephemeris: &Ephemeris) -> Self {
+    pub fn of(ephemeris: &Ephemeris) -> Self {
         let (sun_km, moon_km) = ephemeris.shadow_casters();
         Self { sun_km, moon_km }
     }
 
     /// Its nearest point to the Earth's centre.
-    fn offset_km(&self) -> DVec3 {
+    pub fn offset_km(&self) -> DVec3 {
         self.moon_km.reject_from(self.sun_km - self.moon_km)
     }
 
     /// The same where the Earth is a unit sphere, so that a length under 1 is a hit.
-    fn offset_on_sphere(&self) -> DVec3 {
+    pub fn offset_on_sphere(&self) -> DVec3 {
         (self.moon_km * TO_SPHERE).reject_from((self.sun_km - self.moon_km) * TO_SPHERE)
     }
 
     /// Where it meets the ground, or else the point of the Earth's edge that it passes closest to.
-    fn ground_km(&self) -> DVec3 {
+    pub fn ground_km(&self) -> DVec3 {
         let (offset, sunward) = (self.offset_on_sphere(), ((self.sun_km - self.moon_km) * TO_SPHERE).normalize());
         (offset + sunward * (1.0 - offset.length_squared()).max(0.0).sqrt()).normalize() / TO_SPHERE
     }
@@ -108,7 +108,7 @@ fn angle(a: DVec3, b: DVec3) -> f64 {
     a.cross(b).length().atan2(a.dot(b))
 }
 
-fn geodetic(surface_km: DVec3) -> LatLon {
+pub(super) fn geodetic(surface_km: DVec3) -> LatLon {
     LatLon::from_unit(surface_km * TO_SPHERE * TO_SPHERE)
 }
 

@@ -48,6 +48,8 @@ pub struct Ephemeris {
     /// The ICRS (J2000 equatorial) to Earth-fixed.
     pub earth_from_stars: DMat3,
     moon_caster_km: DVec3,
+    /// In the ICRS.
+    pub(super) heliocentric_earth: Motion,
 }
 
 impl Ephemeris {
@@ -104,6 +106,7 @@ impl Ephemerides {
             world_from_earth: DMat3::from_rotation_x(-obliquity) * equator_from_earth,
             earth_from_stars,
             moon_caster_km,
+            heliocentric_earth: earth,
         }
     }
 
@@ -120,12 +123,12 @@ impl Ephemerides {
     }
 }
 
-fn from_au([au, au_per_day]: [[f64; 3]; 2]) -> Motion {
+pub(super) fn from_au([au, au_per_day]: [[f64; 3]; 2]) -> Motion {
     Motion { km: DVec3::from(au) * AU_KM, km_per_day: DVec3::from(au_per_day) * AU_KM }
 }
 
 /// The position one light time ago. Between two bodies that is light time and aberration together, to 0.003″.
-fn retarded(Motion { km, km_per_day }: Motion) -> DVec3 {
+pub(super) fn retarded(Motion { km, km_per_day }: Motion) -> DVec3 {
     km - km_per_day * (km.length() / LIGHT_KM_PER_DAY)
 }
 

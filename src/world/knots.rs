@@ -7,7 +7,7 @@ use glam::DVec3;
 const SLOTS: usize = 8;
 
 /// A position and its velocity.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Motion {
     pub km: DVec3,
     pub km_per_day: DVec3,

@@ -1,12 +1,12 @@
-//! The sky from a point on the ground.
+//! The sky from a point on the ground or above it.
 
 use std::f64::consts::TAU;
 
 use glam::{DMat3, DVec3};
 
-use super::{Ephemeris, LatLon, ephemeris::LIGHT_KM_PER_DAY, occultation::Occultation};
+use super::{EARTH_RADIUS_KM, Ephemeris, LatLon, ephemeris::LIGHT_KM_PER_DAY, occultation::Occultation};
 
-/// Someone at sea level on WGS 84.
+/// Someone on WGS 84, or above it.
 ///
 /// ```
 /// # use daylit::world::{Ephemeris, LatLon, Observer};
@@ -18,21 +18,33 @@ use super::{Ephemeris, LatLon, ephemeris::LIGHT_KM_PER_DAY, occultation::Occulta
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Observer {
     pub(super) local_from_earth: DMat3,
-    position_km: DVec3,
+    pub(super) position_km: DVec3,
+    altitude_km: f64,
     /// The eastward speed of the ground as a share of light's.
     aberration: f64,
 }
 
 impl Observer {
-    /// Stands at a point.
+    /// Stands at sea level.
     pub fn new(at: LatLon) -> Self {
+        Self::above(at, 0.0)
+    }
+
+    /// Stands at a height above the sea, and turns with the Earth.
+    pub fn above(at: LatLon, altitude_km: f64) -> Self {
         const TURNS_PER_DAY: f64 = 1.002_737_9;
-        let position_km = at.wgs84_km();
+        let position_km = at.wgs84_km() + at.unit() * altitude_km;
         Self {
             local_from_earth: at.earth_from_local().transpose(),
             position_km,
+            altitude_km,
             aberration: TAU * TURNS_PER_DAY * position_km.truncate().length() / LIGHT_KM_PER_DAY,
         }
+    }
+
+    /// How many degrees the sea's horizon lies below level, without refraction.
+    pub fn horizon_dip(&self) -> f64 {
+        (EARTH_RADIUS_KM / (EARTH_RADIUS_KM + self.altitude_km.max(0.0))).acos().to_degrees()
     }
 
     /// Where a body at an Earth-fixed position appears, with parallax and diurnal aberration.
@@ -43,7 +55,11 @@ impl Observer {
 
     /// The share of the Sun's area that the Moon covers, from 0 to 1, whether or not the Sun is up.
     pub fn obscuration(&self, ephemeris: &Ephemeris) -> f64 {
-        Occultation::seen_from(ephemeris, self.position_km).obscuration()
+        self.occultation(ephemeris).obscuration()
+    }
+
+    pub(super) fn occultation(&self, ephemeris: &Ephemeris) -> Occultation {
+        Occultation::seen_from(ephemeris, self.position_km)
     }
 }
 

@@ -13,8 +13,8 @@ pub(crate) const LIMB_DARKENING: f64 = 0.6;
 /// The Moon's disc against the Sun's, in radii of the Sun.
 #[derive(Clone, Copy)]
 pub(crate) struct Occultation {
-    radius: f64,
-    apart: f64,
+    pub(super) radius: f64,
+    pub(super) apart: f64,
 }
 
 impl Occultation {

@@ -292,3 +292,75 @@ fn the_next_event_steps_both_ways_and_stops_at_the_ends() {
     assert_eq!((equinox.facing(), format!("{:#.0}", solar.facing().unwrap())), (None, "25°N 104°W".into()));
     assert_eq!([next_event(utc("2099-12-30"), true), next_event(utc("1900-01-02"), false)], [None, None]);
 }
+
+#[test]
+fn planets_match_de421() {
+    let errors = table("planets").into_iter().map(|row| {
+        let planet = Planet::ALL.into_iter().find(|planet| planet.name().to_lowercase() == row["planet"]).unwrap();
+        let sight = Ephemeris::at(utc(&row["time"])).planet(planet);
+        let seen = Observer::new(point(&row, "")).sees(sight.km);
+        let expected = LatLon { lat: number(&row, "elevation"), lon: number(&row, "azimuth") };
+        let apart = degrees_apart(LatLon { lat: seen.elevation(), lon: seen.azimuth() }.unit(), expected.unit());
+        (apart, sight.magnitude - number(&row, "magnitude"))
+    });
+    let (places, magnitudes): (Vec<_>, Vec<_>) = errors.unzip();
+    at_most(0.03, "planet's place, °", places);
+    at_most(0.1, "planet's magnitude", magnitudes);
+}
+
+/// Examples 53.a and 53.b of Meeus's Astronomical Algorithms, for 1992 April 12 at 0 h of dynamical time.
+#[test]
+fn the_moon_is_turned_as_meeus_has_it() {
+    let sky = Ephemeris::at(utc("1992-04-11T23:59:02Z"));
+    let under = |body_km: DVec3| LatLon::from_unit(sky.earth_from_moon().transpose() * (body_km - sky.moon_km));
+    let (earth, sun) = (under(DVec3::ZERO), under(sky.sun_km));
+    let pole = LatLon::from_unit(sky.moon_km).earth_from_local().transpose() * sky.earth_from_moon().z_axis;
+    let position_angle = pole.x.atan2(pole.y).to_degrees();
+    let errors = [earth.lon + 1.23, earth.lat - 4.20, position_angle - 15.08, sun.lon - 67.89, sun.lat - 1.46];
+    at_most(0.03, "libration, °", errors);
+}
+
+#[test]
+fn the_moon_rocks_within_its_known_limits_in_every_year() {
+    let librations = Series::by_count(utc("1900-01-02"), utc("2099-12-30"), 1999).unwrap().iter().map(|time| {
+        let sky = Ephemeris::at(time);
+        let LatLon { lat, lon } = LatLon::from_unit(sky.earth_from_moon().transpose() * -sky.moon_km);
+        glam::dvec2(lon, lat).abs()
+    });
+    let most = librations.reduce(glam::DVec2::max).unwrap();
+    assert!((7.7..8.2).contains(&most.x) && (6.7..6.9).contains(&most.y), "{most}");
+}
+
+#[test]
+fn the_lines_of_an_eclipse_divide_those_who_see_it_from_those_who_do_not() {
+    // Total, annular, hybrid, and annular over the pole.
+    for date in ["2027-08-01", "2023-10-13", "2023-04-19", "2021-06-09"] {
+        let event = next_event(utc(date), true).unwrap();
+        let EclipsePath { center, limits } = event.path().unwrap();
+        assert_eq!((center.len(), limits.len()), (1, 2), "{date}");
+        let is_central = |at: DVec3| event.seen_by(&Observer::new(LatLon::from_unit(at))).unwrap().central.is_some();
+        for (limit, step) in limits.iter().flat_map(|limit| [10, 70, 90, 110, 170].map(|step| (limit, step))) {
+            let across = limit[step - 1].unit().cross(limit[step + 1].unit()).normalize() * 0.5 / EARTH_RADIUS_KM;
+            let on_limit = limit[step].unit();
+            let [a, b] = [1.0, -1.0].map(|side| is_central(on_limit + side * across));
+            // Where a hybrid changes its type, the path is narrower than these two points are apart.
+            let is_narrow = || {
+                let [begin, end] = event.seen_by(&Observer::new(center[0][step])).unwrap().central.unwrap();
+                (end - begin).num_seconds() <= 2
+            };
+            assert!(a != b || (!a && is_narrow()), "{date} {step}");
+        }
+        assert!(center[0].iter().step_by(30).all(|at| is_central(at.unit())), "{date}");
+
+        let sky = Ephemeris::at(event.time);
+        let middle = sky.shadow_center().unwrap().unit();
+        for edge in sky.shadow_outline(Shadow::Penumbra).concat() {
+            let [inside, outside] = [5.0, -5.0].map(|km| {
+                let at = edge.unit() + (middle - edge.unit()).reject_from(sky.sun_km).normalize() * km / 6371.0;
+                sky.sun_km.normalize().dot(at) > 0.1 && Observer::new(LatLon::from_unit(at)).obscuration(&sky) > 0.0
+            });
+            assert!(!outside && (inside || sky.sun_km.normalize().dot(edge.unit()) < 0.2), "{date} {edge}");
+        }
+    }
+    assert!(Ephemeris::at(utc("2025-03-14T06:59Z")).shadow_outline(Shadow::Penumbra).is_empty(), "a lunar eclipse");
+}

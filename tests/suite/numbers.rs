@@ -7,7 +7,10 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::support::Folder;
+use crate::{
+    astronomy::{table, utc},
+    support::{Folder, at_most},
+};
 
 const NOON: &str = "--time 2024-06-21T12:00Z";
 
@@ -256,5 +259,47 @@ fn mistakes_are_named() {
         ("events --to 2101-01-01", "1900 to 2099"),
     ] {
         folder.refuses(arguments, cause);
+    }
+}
+
+#[test]
+fn local_eclipses_match_de421() {
+    let (mut seconds, mut shares, mut degrees) = (Vec::new(), Vec::new(), Vec::new());
+    for row in table("local_eclipses") {
+        let [from, to] = [-43_200, 43_200].map(|offset| utc(&row["peak"]).timestamp() + offset);
+        let events = objects(&format!("events --place {},{} --from @{from} --to @{to}", row["lat"], row["lon"]));
+        let [local] = events.iter().filter_map(|event| event.get("local")).collect::<Vec<_>>()[..] else { panic!() };
+        assert_eq!(local["type"], row["type"]);
+        for name in ["begin", "peak", "end", "central_begin", "central_end"] {
+            assert_eq!(local[name].is_null(), row[name].is_empty());
+            seconds.extend(local[name].as_str().map(|time| (utc(time) - utc(&row[name])).as_seconds_f64()));
+        }
+        let error = |name: &str| local[name].as_f64().unwrap() - row[name].parse::<f64>().unwrap();
+        shares.push(error("obscuration"));
+        degrees.push(error("elevation"));
+    }
+    at_most(3.0, "contacts, s", seconds);
+    at_most(0.002, "obscuration", shares);
+    at_most(0.02, "elevation, °", degrees);
+}
+
+#[test]
+fn an_eclipse_is_local_only_where_some_of_it_is_above_the_horizon() {
+    let day = "events --from 2024-04-08T00:00Z --to 2024-04-09T00:00Z";
+    let local = |options: &str| objects(&format!("{day} {options}"))[0].get("local").cloned();
+    assert_eq!(local(""), None);
+    // Outside the shadow; in line with it, through the Earth; and an hour after sunset.
+    for place in ["Lima", "-25,76", "Berlin"] {
+        assert_eq!(local(&format!("--place {place}")), Some(Value::Null), "{place}");
+    }
+    let at_sunset = local("--place Galway").unwrap();
+    assert!(at_sunset["type"] == "partial" && at_sunset["elevation"].as_f64().unwrap() < -1.0, "{at_sunset}");
+
+    let [eclipse, new_moon] = cells(&format!("{day} --place Dallas")).try_into().unwrap();
+    let in_json = local("--place Dallas").unwrap();
+    assert!(eclipse["local_type"] == "total" && in_json["central_end"] == eclipse["local_central_end"]);
+    assert!(new_moon["local_type"].is_empty());
+    for (place, words) in [("Dallas", "total from 13:40:"), ("Galway", "below the horizon"), ("Lima", "Not seen")] {
+        assert!(Folder::new().ok(&format!("{day} --place {place}")).contains(words), "{place}");
     }
 }
