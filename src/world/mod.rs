@@ -47,6 +47,7 @@ mod suggest;
 mod sun;
 mod time;
 mod timescale;
+mod years;
 mod zone;
 
 pub use almanac::{Almanac, Day, DayEvent, SUNRISE_DEG, SunState};
@@ -73,6 +74,7 @@ pub use series::{Series, check_range};
 pub use shadow::{EclipsePath, Shadow};
 pub use span::Span;
 pub use sun::{NightSwitch, Region, RegionSun, SunModel};
-pub use time::{TimeSpec, YEARS, check_year};
+pub use time::TimeSpec;
 pub use timescale::dynamical_time;
+pub use years::{YEARS, check_year};
 pub use zone::Zone;

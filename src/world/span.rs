@@ -6,7 +6,7 @@ use chrono::{DateTime, Months, TimeDelta, Utc};
 
 use super::{
     Zone,
-    time::{TimeSpec, check_year, out_of_range},
+    years::{check_year, in_utc, out_of_range},
 };
 use crate::{Error, Result, error::invalid};
 
@@ -68,7 +68,7 @@ impl Span {
     /// A day that its month lacks becomes the month's last; a time that a clock change skips moves on with the clock.
     pub fn add_to(self, time: DateTime<Utc>, times: i64, zone: Zone) -> Result<DateTime<Utc>> {
         let moved = self.after(time, times, zone);
-        let moved = moved.ok_or_else(|| out_of_range(format!("{times} × {self} from {}", TimeSpec::from(time))))?;
+        let moved = moved.ok_or_else(|| out_of_range(format!("{times} × {self} from {}", in_utc(time))))?;
         check_year(moved).map(|()| moved)
     }
 

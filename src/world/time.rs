@@ -1,27 +1,16 @@
 //! Times as people write them.
 
-use std::{fmt, ops::Range, str::FromStr};
+use std::{fmt, str::FromStr};
 
 use chrono::{DateTime, Datelike, FixedOffset, MappedLocalTime, NaiveDate, NaiveTime, SecondsFormat, Timelike, Utc};
 
 use super::{
     Span, Zone,
     timescale::is_leap_second,
+    years::{YEARS, check_year, out_of_range},
     zone::offset::{digits, parse_offset, whole_minutes},
 };
 use crate::{Error, Result, error::invalid};
-
-/// The years, in UTC, over which the astronomy holds its accuracy.
-pub const YEARS: Range<i32> = 1900..2100;
-
-/// Refuses a time outside [`YEARS`].
-pub fn check_year(time: DateTime<Utc>) -> Result<()> {
-    if YEARS.contains(&time.year()) { Ok(()) } else { Err(out_of_range(TimeSpec::from(time))) }
-}
-
-pub(super) fn out_of_range(what: impl fmt::Display) -> Error {
-    invalid!("{what} is outside the supported years, {} to {}", YEARS.start, YEARS.end - 1)
-}
 
 /// A time that may still need the present moment or a zone to become an instant.
 ///
