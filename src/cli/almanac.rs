@@ -15,7 +15,7 @@ use crate::{
     export, machine,
     media::AtomicFile,
     scene::Key,
-    world::{Almanac, Day, DayEvent, SunState, TimeSpec, YEARS, Zone},
+    world::{Almanac, Day, DayEvent, Observer, SunState, TimeSpec, YEARS, Zone},
 };
 
 const DAYS_PER_BATCH: usize = 64;
@@ -53,12 +53,12 @@ pub(super) struct Args {
     scene: SceneArgs<Whereabouts>,
 }
 
-/// The place and the zone.
+/// The place, its altitude and the zone.
 pub(super) struct Whereabouts;
 
 impl Subset for Whereabouts {
     fn takes(key: &Key) -> bool {
-        key.name == "place" || key.name == "tz"
+        ["place", "altitude", "tz"].contains(&key.name.as_str())
     }
 }
 
@@ -70,6 +70,7 @@ impl Args {
             .as_ref()
             .ok_or_else(|| invalid!("an almanac needs a place; add --place Tokyo or --place LAT,LON"))?;
         let zone = scene.zone();
+        let observer = Observer::above(place.at, scene.altitude);
         let (first, count) = self.dates(self.date.unwrap_or(scene.time).resolve_date(machine::now(), zone)?)?;
 
         if let Some(output) = &self.plot {
@@ -77,20 +78,21 @@ impl Args {
                 return Err(invalid!("--plot - and --format both need standard output; give --plot a file name"));
             }
             AtomicFile::check_not_input(output, &self.scene.file)?;
-            export::plot_daylight(place, zone, first, count, output)?;
+            export::plot_daylight(place, scene.altitude, zone, first, count, output)?;
         }
         let Some(format) = self.format.or(self.plot.is_none().then_some(Format::Text)) else { return Ok(()) };
 
         let days = |indices: std::ops::Range<usize>| {
-            let mut almanac = Almanac::new(place.at, zone);
+            let mut almanac = Almanac::of(observer, zone);
             let dates = indices.map(move |index| first + Days::new(index as u64));
             dates.filter(move |&date| zone.has_date(date)).map(move |date| almanac.day(date))
         };
+        let height = if scene.altitude > 0.0 { format!(", {} km up", scene.altitude) } else { String::new() };
         match format {
-            Format::Text if count == 1 => print(&format!("{place:#.4}, zone {zone}\n"))?,
-            Format::Text => print(&format!("{place:#.4}, zone {zone}\n\n{}", table_heading()))?,
+            Format::Text if count == 1 => print(&format!("{place:#.4}{height}, zone {zone}\n"))?,
+            Format::Text => print(&format!("{place:#.4}{height}, zone {zone}\n\n{}", table_heading()))?,
             Format::Csv => {
-                print(&Record::header(|record| fields(&Almanac::new(place.at, zone).day(first), zone, format, record)))?
+                print(&Record::header(|record| fields(&Almanac::of(observer, zone).day(first), zone, format, record)))?
             }
             Format::Json => {}
         }

@@ -10,10 +10,7 @@ use super::{
 };
 use crate::{
     Result, machine,
-    world::{
-        Event, EventKind, LocalEclipse, Observer, SUNRISE_DEG, Span, TimeSpec, Zone, check_range, dynamical_time,
-        events,
-    },
+    world::{Event, EventKind, LocalEclipse, Observer, Span, TimeSpec, Zone, check_range, dynamical_time, events},
 };
 
 /// The range is searched in pieces of this length, side by side.
@@ -53,7 +50,7 @@ impl Args {
         };
         check_range(from, to)?;
 
-        let observer = scene.place.as_ref().map(|place| Observer::new(place.at));
+        let observer = scene.place.as_ref().map(|place| Observer::above(place.at, scene.altitude));
         let row = |event: &Event, record: &mut Record| {
             fields(event, zone, record);
             if let Some(observer) = &observer {
@@ -138,7 +135,7 @@ fn local_line(event: &Event, observer: &Observer, zone: Zone, out: &mut String) 
     }
     // Rounded down, so that only totality is 100%.
     append!(out, "; {:.1}% covered at {}", (local.obscuration * 1e3).floor() / 10.0, clock(local.peak));
-    if local.elevation > SUNRISE_DEG - observer.horizon_dip() {
+    if local.elevation > observer.sunrise_deg() {
         append!(out, ", with the Sun at {}°\n", local.elevation.round() as i32);
     } else {
         out.push_str(", when the Sun is below the horizon\n");

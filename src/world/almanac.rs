@@ -7,8 +7,6 @@ use super::{
     solve::{Sample, instant, root, turning_point},
 };
 
-/// The Sun's true elevation at rising and setting: 34′ of refraction and 16′ of radius below the horizon.
-pub const SUNRISE_DEG: f64 = -0.8333;
 const HORIZON_REFRACTION_DEG: f64 = 34.0 / 60.0;
 const SAMPLE_S: f64 = 3600.0;
 
@@ -149,7 +147,7 @@ impl Almanac {
         Self::of(Observer::new(at), zone)
     }
 
-    /// For an observer at any height. Rising and setting are over the [dipped](Observer::horizon_dip) horizon, while
+    /// For an observer at any height. Rising and setting are over the [dipped](super::Horizon::dip_deg) horizon, while
     /// the twilights keep their elevations.
     pub fn of(observer: Observer, zone: Zone) -> Self {
         Self { observer, zone, ephemerides: Ephemerides::default() }
@@ -167,7 +165,7 @@ impl Almanac {
         let mut events = Vec::new();
 
         let sun = self.curve(&skies, |sky| sky.sun_up);
-        let sunrise = SUNRISE_DEG - self.observer.horizon_dip();
+        let sunrise = self.observer.sunrise_deg();
         for (elevation, rising, setting) in
             TWILIGHTS.into_iter().chain([(sunrise, DayEvent::Sunrise, DayEvent::Sunset)])
         {
@@ -175,7 +173,7 @@ impl Almanac {
             events.extend(found.map(|(time, upward)| (if upward { rising } else { setting }, time)));
         }
         let moon = self.curve(&skies, |sky| sky.moon_edge_up);
-        let moonrise = -HORIZON_REFRACTION_DEG - self.observer.horizon_dip();
+        let moonrise = -HORIZON_REFRACTION_DEG - self.observer.horizon().dip_deg();
         let found = self.crossings(&moon, |sky| sky.moon_edge_up, moonrise.to_radians().sin());
         events.extend(found.map(|(time, upward)| (if upward { DayEvent::Moonrise } else { DayEvent::Moonset }, time)));
         let eastward: Vec<Sample> = skies[1..skies.len() - 1].iter().map(|(time, sky)| (*time, sky.sun_east)).collect();

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use super::{
-    EclipseType, Ephemerides, Event, EventKind, Observer, SUNRISE_DEG,
+    EclipseType, Ephemerides, Event, EventKind, Observer,
     occultation::Occultation,
     solve::{instant, root, turning_point},
 };
@@ -70,7 +70,7 @@ impl Event {
         let mut times =
             (0..=HORIZON_STEPS).map(|step| begin + (end - begin) * f64::from(step) / f64::from(HORIZON_STEPS));
         let to_second = |time: f64| instant(time.round());
-        times.any(|time| elevation(time) > SUNRISE_DEG - observer.horizon_dip()).then(|| LocalEclipse {
+        times.any(|time| elevation(time) > observer.sunrise_deg()).then(|| LocalEclipse {
             kind: match central {
                 None => EclipseType::Partial,
                 Some(_) if at_peak.radius > 1.0 => EclipseType::Total,

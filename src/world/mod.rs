@@ -50,7 +50,7 @@ mod timescale;
 mod years;
 mod zone;
 
-pub use almanac::{Almanac, Day, DayEvent, SUNRISE_DEG, SunState};
+pub use almanac::{Almanac, Day, DayEvent, SunState};
 pub use angle::{parse_latitude, parse_longitude};
 pub use cities::{City, cities};
 #[cfg(feature = "render")]
@@ -65,7 +65,7 @@ pub use horizon::Horizon;
 pub use light::{Beam, LightColor};
 pub use moonlight::FULL_MOON;
 pub use local_eclipse::LocalEclipse;
-pub use observer::{Observer, Sighting, refraction_deg};
+pub use observer::{Observer, SUNRISE_DEG, Sighting, refraction_deg};
 #[cfg(feature = "render")]
 pub(crate) use occultation::{LIMB_DARKENING, Occultation};
 pub use place::{Place, search_cities};

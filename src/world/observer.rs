@@ -4,7 +4,10 @@ use std::f64::consts::TAU;
 
 use glam::{DMat3, DVec3};
 
-use super::{EARTH_RADIUS_KM, Ephemeris, LatLon, ephemeris::LIGHT_KM_PER_DAY, occultation::Occultation};
+use super::{Ephemeris, Horizon, LatLon, ephemeris::LIGHT_KM_PER_DAY, occultation::Occultation};
+
+/// The Sun's true elevation at rising and setting at sea level: 34′ of refraction and 16′ of radius below the horizon.
+pub const SUNRISE_DEG: f64 = -0.8333;
 
 /// Someone on WGS 84, or above it.
 ///
@@ -19,7 +22,7 @@ use super::{EARTH_RADIUS_KM, Ephemeris, LatLon, ephemeris::LIGHT_KM_PER_DAY, occ
 pub struct Observer {
     pub(super) local_from_earth: DMat3,
     pub(super) position_km: DVec3,
-    altitude_km: f64,
+    horizon: Horizon,
     /// The eastward speed of the ground as a share of light's.
     aberration: f64,
 }
@@ -37,14 +40,19 @@ impl Observer {
         Self {
             local_from_earth: at.earth_from_local().transpose(),
             position_km,
-            altitude_km,
+            horizon: Horizon { height_km: altitude_km.max(0.0) },
             aberration: TAU * TURNS_PER_DAY * position_km.truncate().length() / LIGHT_KM_PER_DAY,
         }
     }
 
-    /// How many degrees the sea's horizon lies below level, without refraction.
-    pub fn horizon_dip(&self) -> f64 {
-        (EARTH_RADIUS_KM / (EARTH_RADIUS_KM + self.altitude_km.max(0.0))).acos().to_degrees()
+    /// The horizon from that height.
+    pub fn horizon(&self) -> Horizon {
+        self.horizon
+    }
+
+    /// The Sun's true elevation as it rises and sets over that horizon.
+    pub fn sunrise_deg(&self) -> f64 {
+        SUNRISE_DEG - self.horizon.dip_deg()
     }
 
     /// Where a body at an Earth-fixed position appears, with parallax and diurnal aberration.

@@ -303,3 +303,20 @@ fn an_eclipse_is_local_only_where_some_of_it_is_above_the_horizon() {
         assert!(Folder::new().ok(&format!("{day} --place {place}")).contains(words), "{place}");
     }
 }
+
+#[test]
+fn altitude_lowers_the_horizon_of_rising_and_setting_but_not_the_twilights() {
+    let day = |km: f64| cells(&format!("almanac --place 0,0 --tz UTC --date 2026-03-20 --altitude {km}")).remove(0);
+    let at_sea = day(0.0);
+    for km in [0.1, 8.8, 420.0] {
+        // Over the equator at an equinox the Sun climbs straight up, by a degree in four minutes.
+        let dip_s = (6371.0 / (6371.0_f64 + km)).acos().to_degrees() * 240.0;
+        let aloft = day(km);
+        let shift = |event: &str| (utc(&aloft[event]) - utc(&at_sea[event])).as_seconds_f64();
+        at_most(2.0, "s", [shift("sunrise") + dip_s, shift("sunset") - dip_s, shift("civil_dawn"), shift("noon")]);
+        assert!((1.0..1.15).contains(&(-shift("moonrise") / dip_s)), "the Moon is a little slower");
+    }
+    // At the Arctic Circle's latitude less 1.5°, the June Sun sets at sea level but not from a mountain.
+    let midsummer = |height| object(&format!("almanac --place 65.06,0 --date 2026-06-21 --altitude {height}"));
+    assert_eq!([midsummer("0"), midsummer("1500m")].map(|day| day["sun"].clone()), ["normal", "up all day"]);
+}
