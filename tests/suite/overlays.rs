@@ -1,6 +1,8 @@
 //! Overlay layers, markers and arcs, measured in pictures whose ground is exposed to black.
 
+mod aloft;
 mod lines;
+mod teaching;
 mod xplanet;
 
 use daylit::media::Image;
@@ -107,7 +109,7 @@ fn the_grid_circles_and_borders_lie_where_an_atlas_has_them() {
         grid.reaches(on_map(30.0, 45.0)) && grid.reaches(on_map(-45.0, -120.0)) && !grid.reaches(on_map(15.0, 15.0))
     );
     let circles = Marks::of(&folder, &format!("{MAP} --show circles")).only(|point, _| point.x > 150.0);
-    let lats = [23.44, -23.44, 66.56, -66.56];
+    let lats = [0.0, 23.44, -23.44, 66.56, -66.56];
     assert!(circles.points().all(|point| lats.iter().any(|&lat| (point.y - on_map(lat, 0.0).y).abs() < 1.0)));
     assert!(lats.iter().all(|&lat| (0..5).any(|lon| circles.reaches(on_map(lat, lon.into())))));
     // Canada and the United States, Egypt and Libya, the Cape of Good Hope, and the middle of Australia.

@@ -44,7 +44,7 @@ static LINES: LazyLock<Vec<Line>> = LazyLock::new(|| {
 });
 
 pub(super) fn draw(sheet: &mut Sheet) {
-    let finest_units = FINEST_RADIANS * sheet.frame.camera.pixels_per_radian() / sheet.unit;
+    let finest_units = FINEST_RADIANS * sheet.tracer.pixels_per_radian() / sheet.unit;
     let [border, coast] = [(BORDER, BORDER_TOLERANCE), (COAST, COAST_TOLERANCE)]
         .map(|(ink, tolerance)| (ink, ((tolerance / finest_units).log2() as u32).min(LEVELS - 1)));
     for line in LINES.iter() {

@@ -78,10 +78,12 @@ fn readout(frame: &Frame, day: &Day) -> Vec<(String, Ink)> {
         return vec![("Set a place to see its Sun".into(), DETAIL)];
     };
     let name = place.name().map_or_else(|| format!("{:.2}, {:.2}", place.at.lat, place.at.lon), String::from);
-    let sun = frame.scene.sun_model().seen_by(&frame.ephemeris, &Observer::new(place.at));
-    let side = if sun.lights_on() { "below" } else { "above" };
+    let observer = Observer::above(place.at, frame.scene.altitude);
+    let sun = frame.scene.sun_model().seen_by(&frame.ephemeris, &observer);
+    let side = if sun.elevation() < 0.0 { "below" } else { "above" };
+    let zero = if frame.scene.altitude > 0.0 { "level" } else { "the horizon" };
     let azimuth = sun.azimuth().round() % 360.0;
-    let height = format!("Sun {:.1}° {side} the horizon · azimuth {azimuth}°", sun.elevation().abs());
+    let height = format!("Sun {:.1}° {side} {zero} · azimuth {azimuth}°", sun.elevation().abs());
 
     let daylight = day.daylight(place.at.unit());
     let minutes = daylight.minutes.round() as u64;

@@ -2,12 +2,12 @@
 
 use std::f64::consts::{PI, TAU};
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, Datelike, TimeDelta, Utc};
 use glam::DVec3;
 
 use crate::{
     scene::Frame,
-    world::{Clock, DayCycle, Ephemerides, SUNRISE_DEG, SunModel, Zone},
+    world::{Clock, DayCycle, Ephemerides, Horizon, SUNRISE_DEG, SunModel, Zone},
 };
 
 /// A region's day is cut to this many seconds, a century, to stay within the calendar.
@@ -50,26 +50,50 @@ impl<'a> Day<'a> {
             let since_midnight = (region.at(*time).phase - 1.5 * PI).rem_euclid(TAU) / TAU * day_s;
             (*time - seconds(since_midnight), seconds(day_s), 1440)
         } else {
-            let date = self.zone.local(*time).date_naive();
-            let [start, end] = [date, date.succ_opt().unwrap_or(date)].map(|date| self.zone.start_of(date));
+            let [start, end] = self.midnights();
             (start, end - start, (end - start).num_minutes() as i32)
         };
+        self.fixes((0..=steps).map(|step| start + length / steps * step))
+    }
+
+    /// The start and end of the zone's day.
+    pub fn midnights(&self) -> [DateTime<Utc>; 2] {
+        let date = self.zone.local(self.frame.time).date_naive();
+        [date, date.succ_opt().unwrap_or(date)].map(|date| self.zone.start_of(date))
+    }
+
+    /// The Sun at this time of day through the year, in steps of 24 hours whatever the clocks do, or of a region's day.
+    pub fn year(&self) -> Vec<Fix> {
+        let Frame { scene, time, .. } = self.frame;
+        if let SunModel::Region(region) = scene.sun_model() {
+            let days = (region.year_s.min(LONGEST_DAY_S) / region.day_s).ceil();
+            let steps = days.min(366.0);
+            let offset = |step| seconds((f64::from(step) * days / steps).round() * region.day_s);
+            return self.fixes((0..steps as i32).map(|step| *time + offset(step)));
+        }
+        let today = i64::from(self.zone.local(*time).ordinal0());
+        self.fixes((0..365).map(|day| *time + TimeDelta::days(day - today)))
+    }
+
+    fn fixes(&self, times: impl Iterator<Item = DateTime<Utc>>) -> Vec<Fix> {
+        let (scene, model) = (&self.frame.scene, self.frame.scene.sun_model());
         let (mut ephemerides, mut ephemeris) = (Ephemerides::default(), self.frame.ephemeris);
-        let fix = |step| {
-            ephemeris.time = start + length / steps * step;
+        let fix = |time| {
+            ephemeris.time = time;
             // The other models read the time alone.
             if model == SunModel::Precise {
                 ephemeris = ephemerides.at(ephemeris.time);
             }
             (ephemeris.time, model.to_sun(&ephemeris, scene.spot()))
         };
-        (0..=steps).map(fix).collect()
+        times.map(fix).collect()
     }
 
     /// At the place whose zenith is `up`. Only the real Sun rises with its upper edge, lifted by the air.
     pub fn daylight(&self, up: DVec3) -> Daylight {
         let scene = &self.frame.scene;
-        let horizon = if scene.sun_model() == SunModel::Precise { SUNRISE_DEG.to_radians().sin() } else { 0.0 };
+        let edge = if scene.sun_model() == SunModel::Precise { SUNRISE_DEG } else { 0.0 };
+        let horizon = (edge - Horizon { height_km: scene.altitude }.dip_deg()).to_radians().sin();
         let (mut lit_s, mut changes) = (0.0, Vec::new());
         for &[(start, before), (end, after)] in self.track().array_windows() {
             let [before, after] = [before, after].map(|sun| sun.dot(up) - horizon);

@@ -1,4 +1,4 @@
-//! Lines that hang on the Earth's axis or the zenith: the grid, the tropics and polar circles, and the axis itself.
+//! Lines that hang on the Earth's axis or the zenith: the grid, the named parallels, and the axis itself.
 
 use glam::{DMat3, DVec2, DVec3, dvec2};
 
@@ -7,7 +7,10 @@ use super::{
     sheet::{Sheet, beside},
     trace::Run,
 };
-use crate::{scene::Lens, world::LatLon};
+use crate::{
+    scene::Lens,
+    world::{Horizon, LatLon},
+};
 
 /// Degrees between lines. The finest that keeps them [`CLOSEST`] units apart is used.
 const STEPS: [f64; 11] = [30.0, 15.0, 5.0, 2.0, 1.0, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01];
@@ -34,13 +37,16 @@ const AXIS_TIP: f64 = 1.2;
 struct Graticule {
     earth_from_grid: DMat3,
     is_sky: bool,
+    /// The lowest latitude; in the sky, the horizon's elevation.
+    bottom: f64,
 }
 
 pub(super) fn grid(sheet: &mut Sheet) {
     let is_sky = matches!(sheet.frame.camera.lens, Lens::Sky(_));
     let local = sheet.frame.scene.spot().unwrap_or_default().earth_from_local();
     let compass = DMat3::from_cols(local.y_axis, local.x_axis, local.z_axis);
-    let grid = Graticule { earth_from_grid: if is_sky { compass } else { DMat3::IDENTITY }, is_sky };
+    let bottom = if is_sky { -Horizon { height_km: sheet.frame.scene.altitude }.dip_deg() } else { -POLE };
+    let grid = Graticule { earth_from_grid: if is_sky { compass } else { DMat3::IDENTITY }, is_sky, bottom };
     let ink = if is_sky { SKY_LINE } else { LINE };
     let middle = grid.middle(sheet);
     let (lat_step, lon_step) = grid.steps(sheet, middle);
@@ -51,11 +57,13 @@ pub(super) fn grid(sheet: &mut Sheet) {
             grid.label_horizon(sheet, 45.0 * f64::from(point), name, COMPASS_POINT);
         }
     }
-    for lat in around(middle.lat, lat_step, most).filter(|&lat| lat.abs() < POLE && (lat >= 0.0 || !is_sky)) {
+    for lat in around(middle.lat, lat_step, most).filter(|&lat| lat.abs() < POLE && lat >= bottom) {
         let runs = sheet.tracer.circle(grid.earth_from_grid.z_axis, lat);
         sheet.lines(&runs, if lat == 0.0 { Ink { opacity: EQUATOR_OPACITY, ..ink } } else { ink });
-        if lat != 0.0 || !is_sky {
-            label_left_end(sheet, &runs, &degrees(lat, if is_sky { ["", ""] } else { ["N", "S"] }), DEGREES);
+        if lat != bottom {
+            let sign = if is_sky && lat < 0.0 { "-" } else { "" };
+            let size = degrees(lat, if is_sky { ["", ""] } else { ["N", "S"] });
+            label_left_end(sheet, &runs, &format!("{sign}{size}"), DEGREES);
         }
     }
 
@@ -85,8 +93,8 @@ impl Graticule {
     }
 
     fn meridian(&self, sheet: &Sheet, lon: f64, top: f64) -> Vec<Run> {
-        let lats = [-top, 0.0, top].into_iter().skip(self.is_sky.into());
-        sheet.tracer.path(lats.map(|lat| self.point(lat, lon)))
+        let foot = if self.is_sky { self.bottom } else { -top };
+        sheet.tracer.path([foot, foot.midpoint(top), top].map(|lat| self.point(lat, lon)))
     }
 
     /// The point that shows nearest to the frame's middle, found by ever smaller steps from the camera's own.
@@ -114,8 +122,9 @@ impl Graticule {
 
     fn label_horizon(&self, sheet: &mut Sheet, azimuth: f64, text: &str, ink: Ink) {
         let height = (16.0 * sheet.unit / sheet.frame.camera.pixels_per_radian()).to_degrees();
-        // On the ground, where the lens shows any.
-        let sides = [-1.0, 1.0].map(|side| self.point(side * height.min(45.0), azimuth));
+        // On the ground where the lens shows any, but from aloft in the sky, as the ground has labels of its own.
+        let first = if self.bottom < 0.0 { 1.0 } else { -1.0 };
+        let sides = [first, -first].map(|side| self.point((self.bottom + side * height.min(45.0)).max(-POLE), azimuth));
         if let Some(spot) = sides.into_iter().find_map(|point| sheet.spot(point, 1.0)) {
             sheet.label_on(text, ink, spot);
         }
@@ -162,6 +171,7 @@ fn label_left_end(sheet: &mut Sheet, runs: &[Run], text: &str, ink: Ink) {
 pub(super) fn circles(sheet: &mut Sheet) {
     let tilt = sheet.frame.ephemeris.world_from_earth.z_axis.z.acos().to_degrees();
     let named = [
+        (0.0, "Equator"),
         (tilt, "Tropic of Cancer"),
         (-tilt, "Tropic of Capricorn"),
         (90.0 - tilt, "Arctic Circle"),
@@ -169,7 +179,7 @@ pub(super) fn circles(sheet: &mut Sheet) {
     ];
     for (lat, name) in named {
         let runs = sheet.tracer.circle(DVec3::Z, lat);
-        sheet.lines(&runs, CIRCLE);
+        sheet.lines(&runs, if lat == 0.0 { CIRCLE.dashed(0.0) } else { CIRCLE });
         label_left_end(sheet, &runs, name, CIRCLE_NAME);
     }
 }

@@ -3,6 +3,8 @@
 mod borders;
 mod captions;
 mod day;
+mod eclipse;
+mod ecliptic;
 mod grid;
 mod ink;
 mod lettering;
@@ -11,6 +13,7 @@ mod places;
 mod room;
 mod sheet;
 mod sun;
+mod sun_tracks;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -21,24 +24,27 @@ pub(crate) use lettering::Lettering;
 pub(crate) use lettering::system_fonts;
 pub(super) use paint::{Drawing, Sprite, Stroke};
 
-use self::sheet::Sheet;
+use self::{sheet::Sheet, trace::Space};
 use crate::{
     media::Annotations,
-    scene::{Frame, Layer, Layers, View},
+    scene::{Frame, Layer, Layers},
 };
 
 type Draw = fn(&mut Sheet);
 
 /// The layers that go under the markers and arcs, from the top down.
-const LAYERS: [(Layer, Draw); 8] = [
-    (Layer::Axis, grid::axis),
-    (Layer::Sunpath, sun::path),
-    (Layer::Circles, grid::circles),
-    (Layer::Cities, places::cities),
-    (Layer::Terminator, sun::terminator),
-    (Layer::Twilight, sun::twilight),
-    (Layer::Borders, borders::draw),
-    (Layer::Grid, grid::grid),
+const LAYERS: [(Layer, Space, Draw); 11] = [
+    (Layer::Axis, Space::Ground, grid::axis),
+    (Layer::SunDirection, Space::Ground, ecliptic::draw),
+    (Layer::EclipsePath, Space::Ground, eclipse::draw),
+    (Layer::Analemma, Space::Sky, sun_tracks::analemma),
+    (Layer::Sunpath, Space::Sky, sun_tracks::path),
+    (Layer::Circles, Space::Ground, grid::circles),
+    (Layer::Cities, Space::Ground, places::cities),
+    (Layer::Terminator, Space::Ground, sun::terminator),
+    (Layer::Twilight, Space::Ground, sun::twilight),
+    (Layer::Borders, Space::Ground, borders::draw),
+    (Layer::Grid, Space::Sky, grid::grid),
 ];
 
 /// Whether the frame has any lines or labels.
@@ -48,7 +54,7 @@ pub(super) fn is_overlaid(frame: &Frame) -> bool {
 
 /// Whether the frame shows markers or arcs.
 pub(super) fn has_annotations(Frame { scene, .. }: &Frame) -> bool {
-    scene.view() != View::Sky && !(scene.markers.is_empty() && scene.arcs.is_empty())
+    !(scene.markers.is_empty() && scene.arcs.is_empty())
 }
 
 pub(super) fn lay_out(frame: &Frame, lettering: &mut Lettering, annotations: &Annotations) -> Drawing {
@@ -65,7 +71,8 @@ pub(super) fn lay_out(frame: &Frame, lettering: &mut Lettering, annotations: &An
     }
     places::labels(&mut sheet, &markers);
     places::arcs(&mut sheet, annotations.map_or(&[], |files| &files.arcs));
-    for (_, draw) in LAYERS.into_iter().filter(|(layer, _)| layers.has(*layer)) {
+    for (_, space, draw) in LAYERS.into_iter().filter(|(layer, ..)| layers.has(*layer)) {
+        sheet.tracer.space = space;
         draw(&mut sheet);
     }
     sheet.finish()

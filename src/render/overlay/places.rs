@@ -193,7 +193,7 @@ fn styled(usual: Ink, style: &Style, size: Option<f64>) -> Ink {
 
 /// The most populous first, each only if its name has room; zooming in brings smaller ones.
 pub(super) fn cities(sheet: &mut Sheet) {
-    let count = CITY_DENSITY * sheet.frame.camera.pixels_per_radian() / sheet.unit;
+    let count = CITY_DENSITY * sheet.tracer.pixels_per_radian() / sheet.unit;
     let (gap, dot) = (DVec2::splat(5.0 * sheet.unit), DVec2::splat(CITY_DOT.size * sheet.unit));
     for city in all_cities().take(count as usize) {
         let point = city.at.unit();
@@ -216,11 +216,12 @@ fn in_built_in_letters(name: &str) -> String {
 
 /// Whether the ground there is seen so nearly edge on that a name would not say where it belongs.
 fn is_at_limb(camera: &Camera, point: DVec3) -> bool {
-    let toward = camera.earth_from_camera.x_axis;
-    let to_eye = match camera.lens {
-        Lens::Globe { distance } => (toward * distance - point).normalize(),
-        Lens::Map(Projection::Orthographic) => toward,
-        _ => point,
+    let (to_eye, least_sine) = match camera.lens {
+        Lens::Globe { .. } => ((camera.eye - point).normalize(), 0.25),
+        // From low down, nearly all of the ground is seen aslant.
+        Lens::Sky(_) => ((camera.eye - point).normalize(), 0.25 * camera.horizon().dip_deg().to_radians().sin()),
+        Lens::Map(Projection::Orthographic) => (camera.earth_from_camera.x_axis, 0.25),
+        Lens::Map(_) => return false,
     };
-    point.dot(to_eye) < 0.25
+    point.dot(to_eye) < least_sine
 }

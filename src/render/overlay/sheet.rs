@@ -83,6 +83,13 @@ impl<'a> Sheet<'a> {
         }
     }
 
+    /// Keeps later labels off a line.
+    pub fn keep_clear(&mut self, runs: &[Run], ink: Ink) {
+        for &[from, to] in runs.iter().flat_map(|run| run.array_windows()) {
+            self.room.take(from.midpoint(to), (to - from).abs() + ink.size * self.unit);
+        }
+    }
+
     pub fn dot(&mut self, at: DVec2, ink: Ink) {
         self.drawing.strokes.push(self.pen(ink).between([at; 2], [DVec2::ZERO; 2], 0.0));
     }
@@ -153,6 +160,11 @@ impl<'a> Sheet<'a> {
             self.room.take(center, size);
             self.drawing.sprites.push(sprite(&text, ink, center));
         }
+    }
+
+    /// Writes a text on the first side of a spot that has room, `gap` pixels from it.
+    pub fn label_beside(&mut self, text: &str, ink: Ink, spot: DVec2, gap: f64, sides: &[[i8; 2]]) {
+        self.label(text, ink, 1.0, |size| sides.iter().map(move |&side| beside(spot, DVec2::splat(gap), size, side)));
     }
 
     /// Writes a text over a spot, moved just enough to be whole.

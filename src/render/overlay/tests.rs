@@ -9,7 +9,7 @@ use crate::{
     scene::{Frame, Size},
 };
 
-const LAYERS: &str = "show = 'grid,circles,borders,terminator,twilight,subsolar,cities,sunpath,clock,readout'";
+const LAYERS: &str = "show = 'grid,circles,borders,terminator,twilight,subsolar,cities,sunpath,analemma,clock,readout'";
 
 fn marked(folder: &tempfile::TempDir, markers: &str, options: &str) -> Frame {
     let path = folder.path().join(format!("{:x}", crc32fast::hash(markers.as_bytes())));
