@@ -73,7 +73,7 @@ impl Planet {
 }
 
 impl Ephemeris {
-    /// Where a planet is, to 0.03°, and how bright, in a microsecond or two.
+    /// Where a planet is, to 0.03°, and how bright. It solves one orbit, so it suits every frame.
     ///
     /// ```
     /// # use daylit::world::{Ephemeris, LatLon, Observer, Planet};
