@@ -11,7 +11,7 @@ use self::canvas::{Canvas, LEFT, RIGHT, Style, rgb};
 use crate::{
     Result,
     media::StillFormat,
-    world::{Almanac, Day, Ephemerides, LatLon, Place, SUNRISE_DEG, SunState, Zone},
+    world::{Almanac, Day, Ephemerides, LatLon, Observer, Place, SUNRISE_DEG, SunState, Zone},
 };
 
 const WIDTH: u32 = 1920;
@@ -33,8 +33,11 @@ const TITLE: Style = Style { size: 49.0, color: rgb(0xf4f6fb) };
 const FIGURE: Style = Style { size: 31.0, color: GOLD };
 const LABEL: Style = Style { size: 19.0, color: rgb(0xa9b3cc) };
 
-/// From the darkest: each band's name, the elevations that it spans, and its colours at those.
-const BANDS: [(&str, [f32; 2], [Vec3; 2]); 5] = [
+/// A name, the elevations that it spans, and its colours at those.
+type Band = (&'static str, [f32; 2], [Vec3; 2]);
+
+/// From the darkest, at sea level.
+const BANDS: [Band; 5] = [
     ("Night", [-50.0, -18.0], [rgb(0x0f1530), rgb(0x161e45)]),
     ("Astronomical twilight", [-18.0, -12.0], [rgb(0x222a63), rgb(0x2d3377)]),
     ("Nautical twilight", [-12.0, -6.0], [rgb(0x454293), rgb(0x664d9f)]),
@@ -42,10 +45,21 @@ const BANDS: [(&str, [f32; 2], [Vec3; 2]); 5] = [
     ("Day", [SUNRISE_DEG as f32, 70.0], [rgb(0xffa94d), rgb(0xfff6d5)]),
 ];
 
-/// Draws `count` local days from `first` into a PNG or JPEG file. It needs no GPU.
-pub fn plot_daylight(place: &Place, zone: Zone, first: NaiveDate, count: u32, output: &Path) -> Result<()> {
+/// Draws `count` local days from `first`, at a height above the place, into a PNG or JPEG file. It needs no GPU.
+pub fn plot_daylight(
+    place: &Place,
+    altitude_km: f64,
+    zone: Zone,
+    first: NaiveDate,
+    count: u32,
+    output: &Path,
+) -> Result<()> {
     StillFormat::of(output)?;
-    let mut almanac = Almanac::new(place.at, zone);
+    let observer = Observer::above(place.at, altitude_km);
+    let mut almanac = Almanac::of(observer, zone);
+    let mut bands = BANDS;
+    let [.., (_, [sunrise, _], _)] = &mut bands;
+    *sunrise = observer.sunrise_deg() as f32;
     let dates = first.iter_days().take(count as usize);
     let days: Vec<Day> = dates.map(|date| almanac.day(date)).collect();
     let mut canvas = Canvas::new(WIDTH, HEIGHT, BACKGROUND);
@@ -53,7 +67,8 @@ pub fn plot_daylight(place: &Place, zone: Zone, first: NaiveDate, count: u32, ou
     let mut ephemerides = Ephemerides::default();
     for column in 0..COLUMNS {
         let days_in = (f64::from(column) + 0.5) / f64::from(COLUMNS) * f64::from(count);
-        paint_column(&mut canvas, MARGIN + column, &SunPath::new(&mut ephemerides, place.at, zone, first, days_in));
+        let path = SunPath::new(&mut ephemerides, place.at, zone, first, days_in);
+        paint_column(&mut canvas, MARGIN + column, &path, &bands);
     }
     rule_hours(&mut canvas);
     rule_dates(&mut canvas, &days);
@@ -96,23 +111,23 @@ impl SunPath {
 }
 
 /// The sky's colour at an elevation, with the bands' edges smoothed over `blur` degrees.
-fn sky_color(elevation: f32, blur: f32) -> Vec3 {
-    BANDS.iter().fold(BANDS[0].2[0], |below, (_, [low, high], [dark, light])| {
+fn sky_color(bands: &[Band], elevation: f32, blur: f32) -> Vec3 {
+    bands.iter().fold(BANDS[0].2[0], |below, (_, [low, high], [dark, light])| {
         let share = f32::inverse_lerp(*low, *high, elevation).clamp(0.0, 1.0);
         below.lerp(dark.lerp(*light, share * (2.0 - share)), (0.5 + (elevation - low) / blur).clamp(0.0, 1.0))
     })
 }
 
-fn paint_column(canvas: &mut Canvas, x: u32, path: &SunPath) {
+fn paint_column(canvas: &mut Canvas, x: u32, path: &SunPath, bands: &[Band]) {
     let edges: Vec<f32> = (0..=SKY_ROWS).map(|row| path.elevation(f64::from(row) / f64::from(SKY_ROWS))).collect();
     for (y, [above, below]) in (SKY_TOP..).zip(edges.array_windows()) {
-        canvas.blend(x, y, sky_color(above.midpoint(*below), (above - below).abs() + COLUMN_BLUR_DEG), 1.0);
+        canvas.blend(x, y, sky_color(bands, above.midpoint(*below), (above - below).abs() + COLUMN_BLUR_DEG), 1.0);
     }
     let noon = SKY_TOP as f32 + path.noon as f32 * SKY_ROWS as f32;
     canvas.fill(vec2(x as f32, noon - 0.75), vec2(1.0, 1.5), NOON, 0.7);
 
     for (index, (_, [low, high], _)) in BANDS.iter().enumerate() {
-        let height = LENGTH_ROWS as f32 * if index == 0 { 1.0 } else { path.share_above(*low) };
+        let height = LENGTH_ROWS as f32 * if index == 0 { 1.0 } else { path.share_above(bands[index].1[0]) };
         let top = (LENGTH_TOP + LENGTH_ROWS) as f32 - height;
         canvas.fill(vec2(x as f32, top), vec2(1.0, height), swatch(*low, *high), 1.0);
     }
@@ -120,7 +135,7 @@ fn paint_column(canvas: &mut Canvas, x: u32, path: &SunPath) {
 
 /// One colour that stands for a band.
 fn swatch(low: f32, high: f32) -> Vec3 {
-    sky_color(low.lerp(high, 0.25), 0.01)
+    sky_color(&BANDS, low.lerp(high, 0.25), 0.01)
 }
 
 /// A line that shows on both day and night.

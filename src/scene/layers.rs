@@ -34,7 +34,7 @@ choice! {
         Axis = "axis",
         /// Latitude and longitude, or elevation and azimuth.
         Grid = "grid",
-        /// The tropics and polar circles.
+        /// The equator, the tropics and the polar circles.
         Circles = "circles",
         /// Countries.
         Borders = "borders",
@@ -48,6 +48,12 @@ choice! {
         Cities = "cities",
         /// The Sun's path through the day.
         Sunpath = "sunpath",
+        /// Where the Sun stands at this time of day through the year.
+        Analemma = "analemma",
+        /// An arrow to the Sun, and the plane of the Earth's orbit.
+        SunDirection = "sun-direction",
+        /// The path of the day's solar eclipse, and the edges of the Moon's shadow.
+        EclipsePath = "eclipse-path",
         /// The time.
         Clock = "clock",
         /// The Sun's height and the day's length at the place.
@@ -83,8 +89,8 @@ impl Layers {
         use Layer::*;
         Self::NATURAL.with(Self::OVERLAYS).without(Self::of(match view {
             View::Globe => &[],
-            View::Map => &[Stars, Sun, Axis],
-            View::Sky => &[Axis, Circles, Borders, Terminator, Twilight, Subsolar, Cities],
+            View::Map => &[Stars, Sun, Axis, SunDirection],
+            View::Sky => &[SunDirection],
         }))
     }
 

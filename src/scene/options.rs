@@ -113,9 +113,9 @@ options! {
         /// Size of labels and lines
         text_scale: f64 = 1.0, "X", range(0.1, 10.0), needs(OVERLAID);
         /// Markers: an xplanet marker file, CSV, GeoJSON, GPX or KML; repeatable
-        markers: Vec<PathBuf> = Vec::new(), "FILE", needs(FROM_ABOVE);
+        markers: Vec<PathBuf> = Vec::new(), "FILE";
         /// Arcs: an xplanet arc file, CSV, GeoJSON, GPX or KML; repeatable
-        arcs: Vec<PathBuf> = Vec::new(), "FILE", needs(FROM_ABOVE);
+        arcs: Vec<PathBuf> = Vec::new(), "FILE";
     }
     "Maps (equirectangular JPEG, PNG, TIFF or WebP; {month} stands for 01 or 1 to 12)" {
         /// The ground by day

@@ -33,8 +33,8 @@ mod horizon;
 mod knots;
 mod libration;
 mod light;
-mod moonlight;
 mod local_eclipse;
+mod moonlight;
 mod observer;
 mod occultation;
 mod place;
@@ -63,8 +63,8 @@ pub use ephemeris::{AU_KM, Ephemerides, Ephemeris, MOON_RADIUS_KM, SUN_RADIUS_KM
 pub use events::{Event, EventKind, events, next_event};
 pub use horizon::Horizon;
 pub use light::{Beam, LightColor};
-pub use moonlight::FULL_MOON;
 pub use local_eclipse::LocalEclipse;
+pub use moonlight::FULL_MOON;
 pub use observer::{Observer, SUNRISE_DEG, Sighting, refraction_deg};
 #[cfg(feature = "render")]
 pub(crate) use occultation::{LIMB_DARKENING, Occultation};
