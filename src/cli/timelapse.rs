@@ -11,8 +11,9 @@ use super::scene_args::{SceneArgs, Subset};
 use crate::error::invalid;
 use crate::export::timelapse::{Destination, Existing, Timelapse};
 use crate::export::video::VideoFormat;
-use crate::scene::{Key, Scene};
-use crate::world::{Series, Span, TimeSpec};
+use crate::media::{Disk, StillFormat};
+use crate::scene::{Ease, Framer, Key, Keyframes, Scene};
+use crate::world::{Series, Span, TimeSpec, check_range};
 use crate::{Result, machine};
 
 const DEFAULT_FPS: f64 = 30.0;
@@ -22,17 +23,27 @@ const DEFAULT_FPS: f64 = 30.0;
 Examples:
   daylit timelapse --from 2024-06-21 --to 2024-06-22 --step 10m -o day.mp4
   daylit timelapse --from 2024-01-01 --to 2025-01-01 --step 1d --view map -o year --resume
-  daylit timelapse --from 2024-06-21 --to 2024-06-22 --day-length 1 --view sky --place Tokyo -o sky.webm")]
+  daylit timelapse --from 2024-06-21 --to 2024-06-22 --day-length 1 --view sky --place Tokyo -o sky.webm
+  daylit timelapse --scene far.png --to-scene near.png --frames 300 -o dive.mp4")]
 pub(super) struct Args {
-    /// A folder for PNG frames; a .mp4, .webm or .gif file; or - for raw RGBA on standard output
+    /// A folder for frames; a .mp4, .webm or .gif file; or - for raw RGBA on standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Time of the first frame
-    #[arg(long, value_name = "TIME")]
-    from: TimeSpec,
+    #[arg(long, value_name = "TIME", required_unless_present = "to_scene")]
+    from: Option<TimeSpec>,
     /// End of the range, which is left out
-    #[arg(long, value_name = "TIME")]
-    to: TimeSpec,
+    #[arg(long, value_name = "TIME", required_unless_present = "to_scene")]
+    to: Option<TimeSpec>,
+    /// A scene or capture to move to from --scene; repeatable. The first and last scenes' times are the default range
+    #[arg(long, value_name = "FILE", requires = "scene")]
+    to_scene: Vec<PathBuf>,
+    /// smooth starts and ends the move at rest, and linear does not [default: smooth]
+    #[arg(long, value_name = "HOW", requires = "to_scene")]
+    ease: Option<Ease>,
+    /// Of the frames in a folder: png, jpg or exr [default: png]
+    #[arg(long, value_name = "FORMAT", value_parser = frame_format)]
+    frame_format: Option<StillFormat>,
     /// Time between frames: 90s, 10m, 1h30m, 7d, 1mo, 1y
     #[arg(long, value_name = "DURATION", allow_hyphen_values = true)]
     step: Option<Span>,
@@ -69,6 +80,10 @@ fn frame_rate(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|fps| (0.01..=1000.0).contains(fps)).ok_or("give a number from 0.01 to 1000")
 }
 
+fn frame_format(text: &str) -> Result<StillFormat, &'static str> {
+    StillFormat::by_extension(Path::new(&format!("frame.{text}"))).ok_or("give png, jpg or exr")
+}
+
 fn frame_range(text: &str) -> Result<Range<usize>, &'static str> {
     let bound = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
     let range = text.split_once("..").and_then(|(start, end)| Some(bound(start, 0)?..bound(end, usize::MAX)?));
@@ -84,19 +99,19 @@ fn looks_like_a_file(path: &Path) -> bool {
 
 impl Args {
     pub(super) fn run(self) -> Result<()> {
-        let scene = self.scene.load()?;
-        if (self.only.is_some() || self.resume) && (self.from.is_relative() || self.to.is_relative()) {
-            return Err(invalid!("--only and --resume need the same frames on every run; give dates in place of now"));
-        }
-        let now = machine::now();
-        let range = self.from.resolve(now, scene.zone())?..self.to.resolve_end(now, scene.zone())?;
+        let first = self.scene.load()?;
+        let later = self.to_scene.iter().map(|file| Scene::load(Some(file), &self.scene.options, machine::local_zone));
+        let scenes: Vec<_> = [Ok(first)].into_iter().chain(later).collect::<Result<_>>()?;
+        let range = self.range(&scenes[0], &scenes[scenes.len() - 1])?;
         let job = Timelapse {
-            times: self.times(&scene, &range)?,
-            scene: scene.starting_at(range.start),
+            times: self.times(&scenes[0], &range)?,
+            keyframes: Keyframes::new(&scenes, range, self.ease.unwrap_or(Ease::Smooth), &Disk)?,
+            framer: Framer::default(),
             only: self.only.clone(),
             has_metadata: !self.draw.no_metadata,
         };
-        let run = job.plan(self.destination()?, self.scene.file.as_deref())?;
+        let scene_files: Vec<_> = self.scene.file.iter().chain(&self.to_scene).cloned().collect();
+        let run = job.plan(self.destination()?, &scene_files)?;
         let bar = super::progress::bar(run.frames() as u64, "{pos}/{len} frames");
         run.draw(
             self.draw.adapter.as_deref(),
@@ -106,6 +121,22 @@ impl Args {
                 Ok(())
             },
         )
+    }
+
+    fn range(&self, first: &Scene, last: &Scene) -> Result<Range<DateTime<Utc>>> {
+        let from = self.from.unwrap_or(first.time);
+        if (self.only.is_some() || self.resume) && (from.is_relative() || self.to.unwrap_or(last.time).is_relative()) {
+            return Err(invalid!("--only and --resume need the same frames on every run; give dates in place of now"));
+        }
+        let now = machine::now();
+        let start = from.resolve(now, first.zone())?;
+        let end =
+            self.to.map_or_else(|| last.time.resolve(now, last.zone()), |to| to.resolve_end(now, first.zone()))?;
+        // A move may take no time, and follows its scenes' own times even backwards.
+        if self.to_scene.is_empty() || (end < start && self.from.or(self.to).is_some()) {
+            check_range(start, end)?;
+        }
+        Ok(start..end)
     }
 
     fn has_spacing(&self) -> bool {
@@ -118,8 +149,11 @@ impl Args {
             _ if has_rate && self.has_spacing() => {
                 Err(invalid!("--rate has no effect with --step or --frames; leave one out"))
             }
+            (_, Some(count)) => Series::between(start, end, count),
+            _ if end <= start => {
+                Err(invalid!("time does not run forwards in this film; give its length with --frames"))
+            }
             (Some(step), _) => Series::by_step(start, end, step, scene.zone()),
-            (_, Some(count)) => Series::by_count(start, end, count),
             _ if has_rate || scene.rate != 1.0 || scene.day_cycle()?.is_some() => {
                 // Rounded up to a nanosecond, so that whole steps never fall just short of the end and add a frame.
                 let step = Span::from_seconds_f64(scene.rate() / self.fps.unwrap_or(DEFAULT_FPS) + 0.499e-9);
@@ -132,6 +166,7 @@ impl Args {
     fn destination(&self) -> Result<Destination<'_>> {
         let path = self.output.as_path();
         let has_slash = path.to_string_lossy().ends_with(path::is_separator);
+        let format = self.frame_format.unwrap_or(StillFormat::Png);
         let destination = match VideoFormat::by_extension(path).filter(|_| !has_slash) {
             Some(format) => Destination::Video(path, format, self.fps.unwrap_or(DEFAULT_FPS)),
             None if path == Path::new("-") && io::stdout().is_terminal() => {
@@ -145,13 +180,14 @@ impl Args {
                     path.display()
                 ));
             }
-            None if self.resume => Destination::Folder(path, Existing::Resume),
-            None if self.overwrite => Destination::Folder(path, Existing::Overwrite),
-            None => Destination::Folder(path, Existing::Refuse),
+            None if self.resume => Destination::Folder(path, format, Existing::Resume),
+            None if self.overwrite => Destination::Folder(path, format, Existing::Overwrite),
+            None => Destination::Folder(path, format, Existing::Refuse),
         };
         let is_video = matches!(destination, Destination::Video(..));
         let for_folders = [
             ("--only", self.only.is_some()),
+            ("--frame-format", self.frame_format.is_some()),
             ("--resume", self.resume),
             ("--overwrite", self.overwrite),
             ("--no-metadata", self.draw.no_metadata),

@@ -2,17 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{Cursor, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::Timelapse;
 use super::claim::{Claim, Company};
 use crate::error::invalid;
-use crate::media::{AtomicFile, png_text};
+use crate::media::{AtomicFile, Stamp, StillFormat, png_text};
 use crate::scene::{Checksums, METADATA_KEY, Scene};
 use crate::{Error, Result};
-
-const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 
 /// What to do about the frames that a folder already holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,13 +26,14 @@ pub(crate) enum Existing {
 /// What a file with a frame's name holds, unless it is of another job.
 enum Found {
     OfThisJob,
-    /// What a power cut leaves: the start of a PNG, or zeros.
+    /// What a power cut leaves: the start of a frame, or zeros.
     Damaged,
     Unrecorded,
 }
 
 pub(super) struct FrameFolder {
     path: PathBuf,
+    pub format: StillFormat,
     /// Frames to delete.
     stale: BTreeSet<usize>,
     _claim: Claim,
@@ -43,12 +42,17 @@ pub(super) struct FrameFolder {
 impl FrameFolder {
     /// Claims the folder and decides what becomes of each frame that is there, changing none yet. Also gives those to
     /// keep.
-    pub fn survey(path: &Path, existing: Existing, job: &Timelapse) -> Result<(Self, BTreeSet<usize>)> {
+    pub fn survey(
+        path: &Path,
+        format: StillFormat,
+        existing: Existing,
+        job: &Timelapse,
+    ) -> Result<(Self, BTreeSet<usize>)> {
         let mut checksums = Checksums::default();
         let is_shared = job.only.is_some() || existing == Existing::Resume;
         let company = if is_shared { Company::SameJob } else { Company::None };
         let claim = Claim::stake(path, job.checksum(&mut checksums)?, company)?;
-        let mut folder = Self { path: path.to_owned(), stale: BTreeSet::new(), _claim: claim };
+        let mut folder = Self { path: path.to_owned(), format, stale: BTreeSet::new(), _claim: claim };
         let mut finished = BTreeSet::new();
         let found = folder.numbers()?;
         let share = job.only.clone().unwrap_or(0..usize::MAX);
@@ -78,7 +82,7 @@ impl FrameFolder {
     }
 
     pub fn frame(&self, number: usize) -> PathBuf {
-        self.path.join(name(number))
+        self.path.join(self.name(number))
     }
 
     /// Refuses to delete one of `inputs`, or a frame that is protected.
@@ -99,7 +103,9 @@ impl FrameFolder {
 
     fn numbers(&self) -> Result<BTreeSet<usize>> {
         let numbers = fs::read_dir(&self.path).and_then(|entries| {
-            entries.filter_map(|entry| entry.map(|entry| number_in(entry.file_name().to_str()?)).transpose()).collect()
+            entries
+                .filter_map(|entry| entry.map(|entry| self.number_in(entry.file_name().to_str()?)).transpose())
+                .collect()
         });
         numbers.map_err(Error::io(format!("read the folder {}", self.path.display())))
     }
@@ -107,24 +113,44 @@ impl FrameFolder {
     /// A frame of another job is an error.
     fn inspect(&self, number: usize, job: &Timelapse, checksums: &mut Checksums) -> Result<Found> {
         let path = self.frame(number);
-        let scene = job.scene_of(number).ok_or_else(|| self.foreign(number, "is past the end of this time-lapse"))?;
+        if number >= job.times.len() {
+            return Err(self.foreign(number, "is past the end of this time-lapse"));
+        }
         let bytes = match fs::read(&path) {
             // Another shard of this job is overwriting it.
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Found::Damaged),
             bytes => bytes.map_err(Error::io(format!("read {}", path.display())))?,
         };
         let is_blank = bytes.iter().take(512).all(|&byte| byte == 0);
-        match png_text(&bytes, METADATA_KEY) {
-            Ok(Some(found)) => match scene.record(checksums)? {
-                wanted if wanted == found => Ok(Found::OfThisJob),
-                wanted => {
-                    let why = differences(&found, &wanted);
-                    Err(self.foreign(number, &why))
-                }
-            },
-            Ok(None) if !is_blank && !PNG_SIGNATURE.starts_with(&bytes) => Ok(Found::Unrecorded),
-            _ => Ok(Found::Damaged),
+        if is_blank || is_cut_short(self.format, &bytes) {
+            return Ok(Found::Damaged);
         }
+        let wanted = job.frame(number)?.scene.record(checksums)?;
+        let objection = match self.format {
+            StillFormat::Png => match png_text(&bytes, METADATA_KEY) {
+                Ok(Some(found)) => (found != wanted).then(|| differences(&found, &wanted)),
+                Ok(None) => return Ok(Found::Unrecorded),
+                Err(_) => return Ok(Found::Damaged),
+            },
+            StillFormat::Jpeg | StillFormat::Exr => match Stamp::find(&bytes) {
+                Some(found) => (found != Stamp::of(&wanted)).then(|| "is of another scene".into()),
+                None => return Ok(Found::Unrecorded),
+            },
+        };
+        objection.map_or(Ok(Found::OfThisJob), |why| Err(self.foreign(number, &why)))
+    }
+
+    fn name(&self, number: usize) -> String {
+        let extension = match self.format {
+            StillFormat::Png => "png",
+            StillFormat::Jpeg => "jpg",
+            StillFormat::Exr => "exr",
+        };
+        format!("frame_{number:06}.{extension}")
+    }
+
+    fn number_in(&self, file: &str) -> Option<usize> {
+        file.strip_prefix("frame_")?.split_once('.')?.0.parse().ok().filter(|&number| self.name(number) == file)
     }
 
     fn foreign(&self, number: usize, why: &str) -> Error {
@@ -132,12 +158,15 @@ impl FrameFolder {
     }
 }
 
-fn name(number: usize) -> String {
-    format!("frame_{number:06}.png")
-}
-
-fn number_in(file: &str) -> Option<usize> {
-    file.strip_prefix("frame_")?.strip_suffix(".png")?.parse().ok().filter(|&number| name(number) == file)
+/// Whether a file starts as the format does, and ends too soon. A PNG past its signature shows that as it is read.
+fn is_cut_short(format: StillFormat, bytes: &[u8]) -> bool {
+    let starts_as = |signature: &[u8]| bytes.starts_with(signature) || signature.starts_with(bytes);
+    let read_chunks = || exr::block::read(Cursor::new(bytes), true)?.all_chunks(true)?.try_for_each(|it| it.map(drop));
+    match format {
+        StillFormat::Png => b"\x89PNG\r\n\x1a\n".starts_with(bytes),
+        StillFormat::Jpeg => starts_as(b"\xff\xd8") && memchr::memmem::rfind(bytes, b"\xff\xd9").is_none(),
+        StillFormat::Exr => starts_as(b"v/1\x01") && read_chunks().is_err(),
+    }
 }
 
 /// Names what differs between two recorded scenes.

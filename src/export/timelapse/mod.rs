@@ -1,7 +1,8 @@
-//! A scene at a series of times: frames in a folder, a video, or raw pixels.
+//! A scene, or a move through several, at a series of times: frames in a folder, a video, or raw pixels.
 
 mod claim;
 mod folder;
+mod strobe;
 
 use std::collections::BTreeSet;
 use std::io::Write;
@@ -17,17 +18,17 @@ use super::still::describe;
 use super::video::{Video, VideoFormat};
 use crate::Result;
 use crate::error::invalid;
-use crate::media::{AtomicFile, Disk, StillWriter};
+use crate::media::{Alpha, AtomicFile, Disk, StillFormat, StillWriter};
 use crate::render::{Input, Renderer};
-use crate::scene::{Checksums, Frame, Scene};
+use crate::scene::{Checksums, Frame, Framer, Keyframes, Scene};
 use crate::world::Series;
 
 const MAX_FRAMES: usize = 1_000_000;
 
 /// What to draw.
 pub(crate) struct Timelapse {
-    /// The scene at the first time.
-    pub scene: Scene,
+    pub keyframes: Keyframes,
+    pub framer: Framer,
     pub times: Series,
     /// This run's share of the frames.
     pub only: Option<Range<usize>>,
@@ -36,7 +37,7 @@ pub(crate) struct Timelapse {
 
 /// Where the frames go.
 pub(crate) enum Destination<'a> {
-    Folder(&'a Path, Existing),
+    Folder(&'a Path, StillFormat, Existing),
     /// With its frames per second.
     Video(&'a Path, VideoFormat, f64),
     /// Standard output.
@@ -58,8 +59,8 @@ enum Sink {
 }
 
 impl Timelapse {
-    /// Finds all that can be wrong before any drawing, and changes no frame or video. `scene_file` counts as an input.
-    pub fn plan(self, destination: Destination, scene_file: Option<&Path>) -> Result<Run> {
+    /// Finds all that can be wrong before any drawing, and changes no frame or video. `scene_files` count as inputs.
+    pub fn plan(self, destination: Destination, scene_files: &[PathBuf]) -> Result<Run> {
         let count = self.times.len();
         if count > MAX_FRAMES {
             return Err(invalid!(
@@ -69,20 +70,24 @@ impl Timelapse {
         if self.numbers().is_empty() {
             return Err(invalid!("--only starts past the end: this time-lapse has {count} frames, counted from 0"));
         }
+        let scene = self.keyframes.first();
         let mut inputs = self.checked_inputs()?;
-        inputs.extend(self.scene.marker_images());
-        inputs.extend(scene_file.map(Path::to_owned));
+        inputs.extend(scene.marker_images());
+        inputs.extend(scene_files.iter().cloned());
         let mut finished = BTreeSet::new();
         let sink = match destination {
-            Destination::Folder(path, existing) => {
+            Destination::Folder(path, format, existing) => {
+                if format == StillFormat::Jpeg && scene.background.alpha() == Alpha::Kept {
+                    return Err(invalid!("a JPEG cannot be transparent; use --frame-format png or exr"));
+                }
                 let folder;
-                (folder, finished) = FrameFolder::survey(path, existing, &self)?;
+                (folder, finished) = FrameFolder::survey(path, format, existing, &self)?;
                 folder.check_stale(&inputs)?;
                 Sink::Folder(folder)
             }
             Destination::Video(path, format, fps) => {
                 AtomicFile::check_not_input(path, inputs)?;
-                Sink::Video(Video::start(path, format, &self.scene, fps)?)
+                Sink::Video(Video::start(path, format, scene, fps)?)
             }
             Destination::Pipe => Sink::Pipe(AtomicFile::create(Path::new("-"))?),
         };
@@ -94,14 +99,20 @@ impl Timelapse {
         only.start..only.end.min(self.times.len())
     }
 
-    fn scene_of(&self, number: usize) -> Option<Scene> {
-        self.times.get(number).map(|time| self.scene.starting_at(time))
+    fn scene(&self, number: usize) -> Result<Scene> {
+        let time = self.times.get(number).ok_or_else(|| invalid!("frame {number} has no time"))?;
+        self.keyframes.at_time(number as f64 / self.times.len() as f64, time)
     }
 
-    /// The same for every shard of a job: it stands for the first frame's scene and the step.
+    fn frame(&self, number: usize) -> Result<Frame> {
+        self.framer.frame(&self.scene(number)?)
+    }
+
+    /// The same for every shard of a job: it stands for the first frame's scene, the step and the move.
     fn checksum(&self, checksums: &mut Checksums) -> Result<u32> {
-        let first = self.scene_of(0).map(|scene| scene.record(checksums)).transpose()?;
-        Ok(crc32fast::hash(format!("{}{:?}", first.unwrap_or_default(), self.times.get(1)).as_bytes()))
+        let first = self.scene(0)?.record(checksums)?;
+        let course = self.keyframes.course().map(|course| (course, self.times.len()));
+        Ok(crc32fast::hash(format!("{first}{:?}{course:?}", self.times.get(1)).as_bytes()))
     }
 
     /// The user's files. Those that only later frames need are decoded, so that a missing or broken `{month}` map shows
@@ -110,17 +121,21 @@ impl Timelapse {
         let mut days = BTreeSet::new();
         let mut seen = BTreeSet::new();
         let mut first_inputs = None;
-        let times = self.numbers().filter_map(|number| self.times.get(number));
+        let times = self.numbers().filter_map(|number| Some((number, self.times.get(number)?)));
         // Which files a frame needs depends only on its day of the year.
-        for time in times.filter(|time| days.insert((time.month(), time.day(), time.num_days_in_month()))) {
-            let scene = self.scene.starting_at(time);
+        for (number, _) in times.filter(|(_, time)| days.insert((time.month(), time.day(), time.num_days_in_month()))) {
+            let scene = self.scene(number)?;
             if seen.insert(scene.inputs()) {
-                let inputs = Input::all(&Frame::new(&scene)?, &Disk);
+                let inputs = Input::all(&self.framer.frame(&scene)?, &Disk);
                 let first = first_inputs.get_or_insert_with(|| inputs.clone());
                 for input in inputs.iter().filter(|input| !first.contains(input)) {
                     input.load(&Disk)?;
                 }
             }
+        }
+        // Orbital elements go out of date, which shows at one end or the other.
+        for number in [self.numbers().start, self.numbers().end - 1] {
+            self.framer.check_tracked(&self.frame(number)?)?;
         }
         Ok(seen.into_iter().flatten().collect())
     }
@@ -133,36 +148,37 @@ impl Run {
     }
 
     /// Draws them on the adapter of this name, or the best. `progress` is called after each frame and can stop the
-    /// run. `warn` is called once, with what the user's files hold that cannot be honoured.
+    /// run. `warn` is told of a strobe, and of what the user's files hold that cannot be honoured.
     pub fn draw(
         self,
         adapter: Option<&str>,
-        warn: impl FnOnce(Vec<String>),
+        mut warn: impl FnMut(Vec<String>),
         mut progress: impl FnMut() -> Result<()> + Send,
     ) -> Result<()> {
         let Self { job, finished, sink } = self;
-        let pending = || {
-            let numbers = job.numbers().filter(|number| !finished.contains(number));
-            numbers.filter_map(|number| Some((number, job.scene_of(number)?)))
-        };
-        let Some((_, first)) = pending().next() else { return Ok(()) };
-        let mut renderer = Renderer::open(adapter, &Frame::new(&first)?)?;
-        warn(renderer.take_warnings());
+        let pending = || job.numbers().filter(|number| !finished.contains(number));
+        let Some(first) = pending().next() else { return Ok(()) };
+        let mut renderer = Renderer::open(adapter, &job.frame(first)?)?;
+        warn(renderer.take_warnings().into_iter().chain(strobe::warning(&job)).collect());
         let gpu = renderer.gpu().clone();
-        let size = job.scene.size;
-        let alpha = job.scene.background.alpha();
+        let size = job.keyframes.first().size;
+        let alpha = job.keyframes.first().background.alpha();
+        let is_linear = matches!(&sink, Sink::Folder(folder) if folder.format.is_linear());
         let mut draw = |consume: &mut (dyn FnMut(&Band) -> Result<()> + Send)| {
-            let frames = pending().map(|(_, scene)| Frame::new(&scene));
-            draw_bands(&mut renderer, frames, size, false, drop, |band| {
+            let frames = pending().map(|number| job.frame(number));
+            let drawn = draw_bands(&mut renderer, frames, size, is_linear, drop, |band| {
                 consume(&band)?;
                 if band.is_last { progress() } else { Ok(()) }
-            })
+            });
+            warn(renderer.take_warnings());
+            drawn
         };
 
         match sink {
             Sink::Folder(mut folder) => {
                 let mut checksums = Checksums::default();
-                let mut writers = pending().map(|(number, scene)| {
+                let mut writers = pending().map(|number| {
+                    let scene = job.frame(number)?.scene;
                     let text = if job.has_metadata { describe(&gpu, &scene, &mut checksums)? } else { Vec::new() };
                     // Only now that there is something to put in their place.
                     folder.clear()?;
@@ -196,23 +212,26 @@ mod tests {
     use chrono::{DateTime, TimeDelta};
 
     use super::*;
+    use crate::scene::Ease;
 
     #[test]
     fn a_run_that_its_callback_stops_leaves_whole_frames_and_no_video() {
         let folder = tempfile::tempdir().unwrap();
         let video = folder.path().join("a.mp4");
         let start = DateTime::UNIX_EPOCH;
+        let scene = Scene::from_toml("look = 'lambert'\nsize = '32x32'").unwrap();
         for (destination, files) in [
             (Destination::Video(&video, VideoFormat::Mp4, 30.0), 0),
-            (Destination::Folder(folder.path(), Existing::Refuse), 1),
+            (Destination::Folder(folder.path(), StillFormat::Png, Existing::Refuse), 1),
         ] {
             let job = Timelapse {
-                scene: Scene::from_toml("look = 'lambert'\nsize = '32x32'").unwrap().starting_at(start),
+                keyframes: Keyframes::new(std::slice::from_ref(&scene), start..start, Ease::Smooth, &Disk).unwrap(),
+                framer: Framer::default(),
                 times: Series::by_count(start, start + TimeDelta::days(1), 1000).unwrap(),
                 only: None,
                 has_metadata: true,
             };
-            let stopped = job.plan(destination, None).unwrap().draw(None, drop, || Err(invalid!("stopped")));
+            let stopped = job.plan(destination, &[]).unwrap().draw(None, drop, || Err(invalid!("stopped")));
             assert_eq!(stopped.unwrap_err().to_string(), "stopped");
             assert_eq!(folder.path().read_dir().unwrap().count(), files);
         }
