@@ -2,6 +2,8 @@
 
 mod text;
 
+use std::sync::OnceLock;
+
 use chrono::{DateTime, Utc};
 use glam::DVec3;
 
@@ -11,11 +13,14 @@ use super::{
     scene_args::{SceneArgs, Subset},
 };
 use crate::{
-    Result, machine,
+    Result,
+    error::invalid,
+    machine,
+    media::Disk,
     scene::Key,
     world::{
-        AU_KM, Beam, Clock, DayCycle, Ephemerides, LatLon, LightColor, Observer, Place, RegionSun, Series, Sighting,
-        Span, SunModel, TimeSpec, Zone,
+        AU_KM, Beam, Clock, DayCycle, Ephemerides, Horizon, LatLon, LightColor, Observer, Place, RegionSun, Satellite,
+        Satellites, Series, Sighting, Span, SunModel, TimeSpec, Zone, refraction_deg,
     },
 };
 
@@ -27,7 +32,8 @@ const VECTOR_DECIMALS: usize = 9;
 #[command(after_help = "Examples:
   daylit sun --place Tokyo
   daylit sun --place 48.2,16.4 --from 2024-06-21 --to 2024-06-22 --step 10m --format csv
-  daylit sun --sun-model region --sun-hour 18 --axes unity --format json")]
+  daylit sun --sun-model region --sun-hour 18 --axes unity --format json
+  daylit sun --satellites celestrak:stations --ride ISS")]
 pub(super) struct Args {
     /// First instant of a series, spelled as --time is
     #[arg(long, value_name = "TIME", requires_all = ["to", "step"], conflicts_with = "time")]
@@ -52,7 +58,8 @@ struct Lighting;
 
 impl Subset for Lighting {
     fn takes(key: &Key) -> bool {
-        let is_named = ["time", "tz", "place", "light-color", "light-floor", "haze"].contains(&key.name.as_str());
+        let is_named = ["time", "tz", "place", "altitude", "satellites", "ride", "light-color", "light-floor", "haze"]
+            .contains(&key.name.as_str());
         is_named || key.group == "Sun" || key.group.starts_with("Day cycle")
     }
 }
@@ -96,10 +103,19 @@ impl Args {
         };
         let model = scene.starting_at(start).sun_model();
         let in_region = matches!(model, SunModel::Region(_));
-        let place = scene.place.clone().or(in_region.then(|| LatLon::default().into()));
+        let place =
+            scene.place.clone().or(in_region.then(|| LatLon::default().into())).filter(|_| scene.ride.is_none());
+        if scene.ride.is_none() && self.scene.options.has("satellites") {
+            return Err(invalid!("--satellites has no effect here: it needs --ride"));
+        }
+        let satellites = Satellites::read(&Disk, if scene.ride.is_some() { &scene.satellites } else { &[] })?;
+        let ridden = scene.ride.as_ref().map(|name| satellites.find(name).cloned()).transpose()?;
+        let name =
+            place.as_ref().map(|place| format!("{place:#}")).or(ridden.as_ref().map(|ridden| ridden.name.clone()));
         let query = Query {
-            observer: place.as_ref().map(|place| Observer::new(place.at)),
-            quoted_place: Quoted::new(&place.as_ref().map_or(String::new(), |place| format!("{place:#}")), self.format),
+            station: place.as_ref().map(|place| Station::new(place.at, scene.altitude)),
+            ridden,
+            quoted_place: Quoted::new(&name.unwrap_or_default(), self.format),
             color: scene.light_color,
             floor: if self.scene.options.has("light-floor") { scene.light_floor } else { 0.0 },
             haze: scene.haze,
@@ -110,23 +126,54 @@ impl Args {
             zone,
         };
 
-        let first = query.row(&mut Ephemerides::default(), start);
+        let first = query.row(&mut Ephemerides::default(), start)?;
+        // Orbital elements go out of date, which nearly always shows at one end or the other.
+        series.get(series.len() - 1).map(|last| query.station(last)).transpose()?;
         match self.format {
             Format::Text if self.from.is_none() => return print(&text::sheet(&query, &first)),
             Format::Text => print(&text::heading(&query, &first))?,
             Format::Csv => print(&Record::header(|record| query.fields(&first, record)))?,
             Format::Json => {}
         }
+        let fault = OnceLock::new();
         stream(series.len(), ROWS_PER_BATCH, |indices, out| {
             let ephemerides = &mut Ephemerides::default();
             for row in indices.filter_map(|index| series.get(index)).map(|time| query.row(ephemerides, time)) {
-                match self.format {
-                    Format::Text => text::line(&query, &row, out),
-                    format => Record::write(out, format, |record| query.fields(&row, record)),
+                match (row, self.format) {
+                    (Ok(row), Format::Text) => text::line(&query, &row, out),
+                    (Ok(row), format) => Record::write(out, format, |record| query.fields(&row, record)),
+                    (Err(error), _) => _ = fault.set(error),
                 }
             }
-        })
+        })?;
+        fault.into_inner().map_or(Ok(()), Err)
     }
+}
+
+/// Where the observer is.
+#[derive(Clone, Copy)]
+struct Station {
+    at: LatLon,
+    altitude_km: f64,
+    observer: Observer,
+}
+
+impl Station {
+    fn new(at: LatLon, altitude_km: f64) -> Self {
+        Self { at, altitude_km, observer: Observer::above(at, altitude_km) }
+    }
+
+    /// The horizon, unless it is level.
+    fn horizon(&self) -> Option<Horizon> {
+        (self.altitude_km > 0.0).then_some(Horizon { height_km: self.altitude_km })
+    }
+}
+
+/// The Sun from a station.
+struct Sunlight {
+    sun: Sighting,
+    apparent_elevation: f64,
+    beam: Beam,
 }
 
 /// What stays the same from row to row.
@@ -135,7 +182,8 @@ struct Query {
     zone: Zone,
     place: Option<Place>,
     quoted_place: Quoted,
-    observer: Option<Observer>,
+    station: Option<Station>,
+    ridden: Option<Satellite>,
     color: LightColor,
     floor: f64,
     haze: f64,
@@ -150,7 +198,8 @@ struct Row {
     to_sun: DVec3,
     color: [f64; 3],
     real: Option<RealSky>,
-    ground: Option<(Sighting, Beam)>,
+    local: Option<Sunlight>,
+    aboard: Option<Station>,
     region: Option<RegionSun>,
     clock: Option<Clock>,
 }
@@ -165,33 +214,51 @@ struct RealSky {
 }
 
 impl Query {
-    fn row(&self, ephemerides: &mut Ephemerides, time: DateTime<Utc>) -> Row {
+    fn station(&self, time: DateTime<Utc>) -> Result<Option<Station>> {
+        let fix = self.ridden.as_ref().map(|satellite| satellite.at(time)).transpose()?;
+        Ok(fix.map(|fix| Station::new(fix.spot(), fix.altitude_km)).or(self.station))
+    }
+
+    fn row(&self, ephemerides: &mut Ephemerides, time: DateTime<Utc>) -> Result<Row> {
+        let station = self.station(time)?;
+        let observer = station.map(|station| station.observer);
+        let horizon = station.and_then(|station| station.horizon());
         let ephemeris = ephemerides.at(time);
-        let earth_fixed = self.model.to_sun(&ephemeris, self.place.as_ref().map(|place| place.at));
-        let sun = self.observer.map(|observer| self.model.seen_by(&ephemeris, &observer));
-        let elevation = sun.map(|sun| sun.elevation());
+        let earth_fixed = self.model.to_sun(&ephemeris, station.map(|station| station.at));
+        let sun = observer.map(|observer| self.model.seen_by(&ephemeris, &observer));
+        let over_horizon = sun.map(|sun| sun.elevation() + horizon.map_or(0.0, Horizon::dip_deg));
         let moon_km = ephemeris.moon_km;
         let real = (self.model == SunModel::Precise).then(|| RealSky {
             distance_au: ephemeris.sun_km.length() / AU_KM,
             sublunar: LatLon::from_unit(moon_km),
             moon_km: moon_km.length(),
-            to_moon: self.observer.map_or(moon_km.normalize(), |observer| observer.sees(moon_km).local),
+            to_moon: observer.map_or(moon_km.normalize(), |observer| observer.sees(moon_km).local),
             moon_lit: ephemeris.moon_lit(),
         });
         let distance_au = real.as_ref().map_or(1.0, |real| real.distance_au);
-        let obscuration =
-            self.observer.filter(|_| real.is_some()).map_or(0.0, |observer| observer.obscuration(&ephemeris));
-        Row {
+        let obscuration = observer.filter(|_| real.is_some()).map_or(0.0, |observer| observer.obscuration(&ephemeris));
+        let sunlight = |sun: Sighting| {
+            let elevation = sun.elevation();
+            let (apparent_elevation, beam) = match horizon {
+                Some(horizon) => (horizon.apparent_elevation(elevation), Beam::over(horizon, self.haze, elevation, distance_au)),
+                None => (elevation + refraction_deg(elevation), Beam::in_haze(self.haze, elevation, distance_au)),
+            };
+            Sunlight { sun, apparent_elevation, beam: beam.eclipsed(obscuration) }
+        };
+        Ok(Row {
             time,
             subsolar: LatLon::from_unit(earth_fixed),
             to_sun: sun.map_or(earth_fixed, |sun| sun.local),
-            color: self.color.linear_in(self.haze, elevation).map(|channel| f64::from(channel).max(self.floor)),
-            ground: sun
-                .zip(elevation.map(|elevation| Beam::in_haze(self.haze, elevation, distance_au).eclipsed(obscuration))),
+            color: self
+                .color
+                .linear_in(self.haze, over_horizon.map(|elevation| elevation.min(90.0)))
+                .map(|channel| f64::from(channel).max(self.floor)),
+            local: sun.map(sunlight),
+            aboard: station.filter(|_| self.ridden.is_some()),
             region: if let SunModel::Region(region) = self.model { Some(region.at(time)) } else { None },
             clock: self.cycle.map(|cycle| cycle.clock(time, self.zone)),
             real,
-        }
+        })
     }
 
     fn fields(&self, row: &Row, record: &mut Record) {
@@ -211,10 +278,10 @@ impl Query {
             direction(record, "to_moon", real.to_moon);
             record.number("moon_lit", real.moon_lit, 6);
         }
-        if let Some((sun, beam)) = &row.ground {
+        if let Some(Sunlight { sun, apparent_elevation, beam }) = &row.local {
             record.text("place", &self.quoted_place);
             record.number("elevation", sun.elevation(), ANGLE_DECIMALS);
-            record.number("apparent_elevation", sun.apparent_elevation(), ANGLE_DECIMALS);
+            record.number("apparent_elevation", *apparent_elevation, ANGLE_DECIMALS);
             record.number("azimuth", sun.azimuth(), ANGLE_DECIMALS);
             record.flag("lights_on", sun.lights_on());
             record.vector("xy", "xy", beam.xy, 5);
@@ -228,6 +295,11 @@ impl Query {
         if let Some(clock) = &row.clock {
             record.number("time_of_day", clock.time_of_day, 6);
             record.word("clock", clock);
+        }
+        if let Some(aboard) = &row.aboard {
+            record.number("lat", aboard.at.lat, ANGLE_DECIMALS);
+            record.number("lon", aboard.at.lon, ANGLE_DECIMALS);
+            record.number("altitude_km", aboard.altitude_km, 4);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Query, Row};
+use super::{Query, Row, Sunlight};
 use crate::{cli::rows::append, world::linear_to_srgb};
 
 const COMPASS: [&str; 16] =
@@ -37,12 +37,16 @@ pub(super) fn sheet(query: &Query, row: &Row) -> String {
     if let Some(place) = &query.place {
         line("Place", format!("{place:#.4}, zone {}", query.zone));
     }
+    if let Some((satellite, aboard)) = query.ridden.as_ref().zip(row.aboard) {
+        line("Satellite", format!("{}, number {}", satellite.name, satellite.number));
+        line("Position", format!("{:#.4}, {:.1} km up", aboard.at, aboard.altitude_km));
+    }
     if let Some(clock) = row.clock {
         line("Game clock", format!("{clock} (time of day {:.2})", clock.time_of_day));
     }
     line("", String::new());
-    if let Some((sun, beam)) = &row.ground {
-        line("Sun's elevation", format!("{:.4}° ({:.4}° with refraction)", sun.elevation(), sun.apparent_elevation()));
+    if let Some(Sunlight { sun, apparent_elevation, beam }) = &row.local {
+        line("Sun's elevation", format!("{:.4}° ({apparent_elevation:.4}° with refraction)", sun.elevation()));
         line("Azimuth", format!("{:.4}° ({})", sun.azimuth(), compass(sun.azimuth())));
         let direct = format!("{:.0} lux, {:.0} K, xy {:.4} {:.4}", beam.lux, beam.kelvin, beam.xy[0], beam.xy[1]);
         line("Direct sunlight", if beam.lux > 0.0 { direct } else { "none".into() });
@@ -60,7 +64,7 @@ pub(super) fn sheet(query: &Query, row: &Row) -> String {
     line("", String::new());
     line(
         "To the Sun",
-        format!("{}  {}", vector(row.to_sun), if row.ground.is_some() { "local" } else { "Earth-fixed" }),
+        format!("{}  {}", vector(row.to_sun), if row.local.is_some() { "local" } else { "Earth-fixed" }),
     );
     line("Forward", vector(-row.to_sun));
     if let Some(real) = &row.real {
@@ -77,8 +81,9 @@ pub(super) fn sheet(query: &Query, row: &Row) -> String {
 pub(super) fn heading(query: &Query, row: &Row) -> String {
     let place = query.place.as_ref().map_or(String::new(), |place| format!("{place:#.4}, zone {}\n\n", query.zone));
     let clock = if row.clock.is_some() { "  Clock" } else { "" };
-    let position = if row.ground.is_some() { "Elevation   Azimuth     Lux" } else { " Latitude   Longitude" };
-    format!("{place}{:<25}{clock}  {position}   {:<29} Colour\n", "Time", "To the Sun")
+    let position = if row.local.is_some() { "Elevation   Azimuth     Lux" } else { " Latitude   Longitude" };
+    let aboard = if row.aboard.is_some() { "   Latitude   Longitude  Altitude km" } else { "" };
+    format!("{place}{:<25}{clock}{aboard}  {position}   {:<29} Colour\n", "Time", "To the Sun")
 }
 
 pub(super) fn line(query: &Query, row: &Row, out: &mut String) {
@@ -86,8 +91,13 @@ pub(super) fn line(query: &Query, row: &Row, out: &mut String) {
     if let Some(clock) = row.clock {
         append!(out, "  {clock}");
     }
-    match &row.ground {
-        Some((sun, beam)) => append!(out, "  {:8.3}°  {:7.3}°  {:6.0}", sun.elevation(), sun.azimuth(), beam.lux),
+    if let Some(aboard) = row.aboard {
+        append!(out, "  {:8.4}°  {:9.4}°  {:11.1}", aboard.at.lat, aboard.at.lon, aboard.altitude_km);
+    }
+    match &row.local {
+        Some(Sunlight { sun, beam, .. }) => {
+            append!(out, "  {:8.3}°  {:7.3}°  {:6.0}", sun.elevation(), sun.azimuth(), beam.lux)
+        }
         None => append!(out, "  {:8.4}°  {:9.4}°", row.subsolar.lat, row.subsolar.lon),
     }
     append!(out, "  {}  {}\n", components(query.axes.reorder(row.to_sun)), hex(row.color));
