@@ -240,7 +240,9 @@ impl Query {
         let sunlight = |sun: Sighting| {
             let elevation = sun.elevation();
             let (apparent_elevation, beam) = match horizon {
-                Some(horizon) => (horizon.apparent_elevation(elevation), Beam::over(horizon, self.haze, elevation, distance_au)),
+                Some(horizon) => {
+                    (horizon.apparent_elevation(elevation), Beam::over(horizon, self.haze, elevation, distance_au))
+                }
                 None => (elevation + refraction_deg(elevation), Beam::in_haze(self.haze, elevation, distance_au)),
             };
             Sunlight { sun, apparent_elevation, beam: beam.eclipsed(obscuration) }

@@ -4,7 +4,8 @@ use glam::{DVec2, DVec3};
 
 use super::{
     ink::Ink,
-    sheet::{SIDES, Sheet, beside},
+    paint::Point,
+    sheet::{SIDES, Sheet},
 };
 use crate::{
     scene::{Frame, Lens},
@@ -39,13 +40,15 @@ pub(super) fn draw(sheet: &mut Sheet, satellites: &Satellites) {
 
 fn labels(sheet: &mut Sheet, view: &Viewpoint, tracked: &[(&Satellite, Fix)]) {
     for (satellite, fix) in tracked {
-        let Some(spot) = view.pixel(fix).filter(|&spot| is_near_frame(sheet, spot, RING_RADIUS)) else { continue };
+        let Some(spot) = view.pixel(fix).filter(|&spot| is_near(sheet.size, spot, 2.0 * RING_RADIUS * sheet.unit))
+        else {
+            continue;
+        };
         let radius = RING_RADIUS * sheet.unit;
-        sheet.dot(spot, point(TRACKED_SIZE, fix.sunlit(sheet.frame.to_sun)));
+        sheet.dot(spot, Ink::line(color(fix.sunlit(sheet.frame.to_sun)), 1.0, TRACKED_SIZE));
         sheet.ring(spot, radius, RING);
         sheet.room.take(spot, DVec2::splat(2.0 * radius));
-        let gap = DVec2::splat(radius + 5.0 * sheet.unit);
-        sheet.label(&satellite.name, LABEL, 1.0, |size| SIDES.map(|side| beside(spot, gap, size, side)));
+        sheet.label_beside(&satellite.name, LABEL, spot, radius + 5.0 * sheet.unit, &SIDES);
     }
 }
 
@@ -54,34 +57,39 @@ fn points(sheet: &mut Sheet, view: &Viewpoint, satellites: &Satellites) {
     let [few, many] = GROUP_COUNTS.map(f64::ln);
     let crowding = (((satellites.iter().len() as f64).ln() - few) / (many - few)).clamp(0.0, 1.0);
     let size = POINT_SIZES[0] + (POINT_SIZES[1] - POINT_SIZES[0]) * crowding;
-    let halo = if crowding < 0.5 { 0.6 } else { 0.0 };
-    for fix in satellites.at(frame.time) {
-        if let Some(spot) = view.pixel(&fix).filter(|&spot| is_near_frame(sheet, spot, size)) {
-            sheet.dot(spot, Ink { halo, ..point(size, fix.sunlit(frame.to_sun)) });
-        }
-    }
+    let frame_size = sheet.size;
+    let radius = size * sheet.unit / 2.0;
+    let halo_width = if crowding < 0.5 { 1.2 * sheet.unit } else { 0.0 };
+    let place = |fix: Fix| {
+        let spot = view.pixel(&fix).filter(|&spot| is_near(frame_size, spot, radius + halo_width + 1.0))?;
+        let [red, green, blue] = color(fix.sunlit(frame.to_sun));
+        Some(Point {
+            shape: [spot.x, spot.y, radius, halo_width].map(|length| length as f32),
+            color: [red, green, blue, 255],
+        })
+    };
+    sheet.points(satellites.at(frame.time).filter_map(place));
 }
 
 fn tracks(sheet: &mut Sheet, view: &Viewpoint, tracked: &[(&Satellite, Fix)]) {
     let frame = sheet.frame;
-    let tracer = sheet.tracer.of_points();
     for &(satellite, fix) in tracked {
         for ([from, to], ink) in TRACK {
             let steps = (from * STEPS_PER_ORBIT) as i32..=(to * STEPS_PER_ORBIT) as i32;
             let fixes = steps.filter_map(|step| satellite.orbits_from(frame.time, f64::from(step) / STEPS_PER_ORBIT));
             let fixes: Vec<_> = fixes.collect();
-            sheet.lines(&tracer.path(fixes.iter().map(|fix| fix.up)), ink);
+            sheet.lines(&sheet.tracer.path(fixes.iter().map(|fix| fix.up)), ink);
             if view.sky_eye_km.is_some() && view.point(&fix).is_some() {
-                sheet.lines(&tracer.polyline(fixes.iter().filter_map(|fix| view.point(fix))), ink);
+                sheet.lines(&sheet.tracer.polyline(fixes.iter().filter_map(|fix| view.point(fix))), ink);
             }
         }
         if let Lens::Globe { .. } = frame.camera.lens {
-            sheet.lines(&tracer.polyline([fix.up].into_iter().chain(view.point(&fix))), FOOTPRINT);
+            sheet.lines(&sheet.tracer.polyline([fix.up].into_iter().chain(view.point(&fix))), FOOTPRINT);
         }
         // From aboard, the footprint is the horizon itself.
         if view.point(&fix).is_some() {
             let reach = Horizon { height_km: fix.altitude_km }.dip_deg();
-            sheet.lines(&tracer.circle(fix.up, 90.0 - reach), FOOTPRINT);
+            sheet.lines(&sheet.tracer.circle(fix.up, 90.0 - reach), FOOTPRINT);
         }
     }
 }
@@ -95,13 +103,14 @@ fn tracked<'a>(frame: &Frame, satellites: &'a Satellites) -> Vec<(&'a Satellite,
     tracked
 }
 
-fn point(size: f64, sunlit: f64) -> Ink {
+fn color(sunlit: f64) -> [u8; 3] {
     let [dark, light] = [SHADOWED, SUNLIT].map(|color| DVec3::from(color.map(f64::from)));
-    Ink::line(dark.lerp(light, sunlit).round().as_u8vec3().into(), 1.0, size)
+    (dark.lerp(light, sunlit) + 0.5).as_u8vec3().into()
 }
 
-fn is_near_frame(sheet: &Sheet, spot: DVec2, units: f64) -> bool {
-    (spot - spot.clamp(DVec2::ZERO, sheet.size)).abs().max_element() <= (units + 2.0) * sheet.unit
+/// Whether a spot is within so many pixels of a frame.
+fn is_near(frame_size: DVec2, spot: DVec2, reach: f64) -> bool {
+    (spot - spot.clamp(DVec2::ZERO, frame_size)).abs().max_element() <= reach
 }
 
 /// Puts satellites, which are placed over WGS 84, round the sphere that is drawn.
