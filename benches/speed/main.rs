@@ -5,6 +5,7 @@
 mod frames;
 mod library;
 mod measure;
+mod motion;
 mod numbers;
 mod overlays;
 mod stills;
@@ -19,6 +20,8 @@ const GROUPS: &[(&str, fn())] = &[
     ("numbers", numbers::run),
     ("overlays", overlays::run),
     ("timelapse", frames::timelapse),
+    ("moves", motion::moves),
+    ("satellites", motion::satellites),
     ("compare", frames::compare),
     ("png", frames::png),
     #[cfg(target_os = "linux")]

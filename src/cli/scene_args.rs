@@ -49,7 +49,7 @@ fn keys<S: Subset>() -> impl Iterator<Item = &'static Key> {
 fn option(key: &'static Key, defaults: &Scene) -> Arg {
     let notes = match (key.form, &key.range) {
         (Form::Layers, _) if key.name == "show" => format!(": {}", Layer::WORDS.join(" ")),
-        (Form::Layers | Form::Files | Form::Switch, _) => String::new(),
+        (Form::Layers | Form::Files | Form::Names | Form::Switch, _) => String::new(),
         (Form::Choice(words), _) => format!(" [{}; default: {}]", words.join(", "), key.text(defaults)),
         (Form::Number | Form::Count, Some(range)) => {
             format!(" [{} to {}; default: {}]", range.start(), range.end(), key.text(defaults))
@@ -67,6 +67,7 @@ fn option(key: &'static Key, defaults: &Scene) -> Arg {
         Form::Files => {
             arg.value_parser(OsStringValueParser::new()).value_hint(ValueHint::FilePath).action(ArgAction::Append)
         }
+        Form::Names => arg.action(ArgAction::Append),
         Form::Text | Form::Number | Form::Count => arg.allow_hyphen_values(true),
     }
 }

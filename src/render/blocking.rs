@@ -40,7 +40,8 @@ impl Renderer {
 
     /// Loads the frame's files, unless they are installed.
     pub fn prepare(&mut self, frame: &Frame) -> Result<()> {
-        self.run(self.missing_inputs(frame).collect())
+        self.run(self.missing_inputs(frame).collect())?;
+        self.check_satellites(frame)
     }
 
     /// Builds the pipelines that are missing, and submits the work of drawing a tile into a target of its size.

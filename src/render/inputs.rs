@@ -5,6 +5,7 @@ use crate::{
     Error, Result,
     media::{Annotations, BuiltIn, MapKind, MapSource, Mipmap, Source},
     scene::{Frame, Layer, Months},
+    world::Satellites,
 };
 use std::{f64::consts::TAU, path::PathBuf};
 
@@ -13,6 +14,7 @@ use std::{f64::consts::TAU, path::PathBuf};
 pub(crate) enum Input {
     Map { kind: MapKind, source: MapSource, width: u32, warning: Option<String> },
     Annotations { markers: Vec<PathBuf>, arcs: Vec<PathBuf> },
+    Satellites(Vec<PathBuf>),
 }
 
 /// An input in memory.
@@ -25,6 +27,7 @@ pub(crate) struct Loaded {
 pub(super) enum Contents {
     Map(MapKind, Mipmap),
     Annotations(Annotations),
+    Satellites(Satellites),
 }
 
 impl Input {
@@ -51,6 +54,7 @@ impl Input {
         let wanted = [
             has_annotations(frame)
                 .then(|| Self::Annotations { markers: scene.markers.clone(), arcs: scene.arcs.clone() }),
+            (!scene.satellites.is_empty()).then(|| Self::Satellites(scene.satellites.clone())),
             Some(map(MapKind::Day, &scene.day_map, width)),
             has(Layer::Clouds).then(|| map(MapKind::Clouds, &scene.cloud_map, width)),
             has(Layer::Lights).then(|| map(MapKind::Night, &scene.night_map, width)),
@@ -75,6 +79,7 @@ impl Input {
                 let warnings = std::mem::take(&mut annotations.warnings);
                 Ok((Contents::Annotations(annotations), warnings))
             }
+            Self::Satellites(paths) => Ok((Contents::Satellites(Satellites::read(files, paths)?), Vec::new())),
         };
         let (contents, warnings) = read().map_err(|error| match error {
             Error::Invalid(message) => Error::BadFile { key: self.key(), message },
@@ -98,6 +103,7 @@ impl Input {
             Self::Map { kind: MapKind::Night, .. } => "night-map",
             Self::Map { .. } => "day-map",
             Self::Annotations { .. } => "markers",
+            Self::Satellites(_) => "satellites",
         }
     }
 }

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     Result,
     media::{Annotations, BuiltIn, MapKind, MapSource, Source},
+    world::Satellites,
 };
 use std::sync::Arc;
 
@@ -42,6 +43,7 @@ pub(super) enum Product {
 pub(super) enum Resident {
     Map(MapKind, wgpu::TextureView),
     Annotations(Annotations),
+    Satellites(Satellites),
 }
 
 impl Job {
@@ -81,6 +83,7 @@ pub(super) fn upload(gpu: &Gpu, Loaded { input, contents, warnings }: Loaded) ->
     let resident = match contents {
         Contents::Map(kind, map) => Resident::Map(kind, maps::upload(gpu, kind, map)?),
         Contents::Annotations(annotations) => Resident::Annotations(annotations),
+        Contents::Satellites(satellites) => Resident::Satellites(satellites),
     };
     Ok(Finished(Product::Input { input, resident, warnings }))
 }

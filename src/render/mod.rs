@@ -18,6 +18,7 @@ mod passes;
 mod program;
 mod readback;
 mod recorder;
+mod satellites;
 #[cfg(not(target_family = "wasm"))]
 mod specialise;
 mod stopwatch;
@@ -41,7 +42,7 @@ use crate::{
     Error, Result,
     media::{Annotations, Disk, Source},
     scene::{Frame, Layer, Pipeline, Size},
-    world::air::USUAL_HAZE,
+    world::{Satellites, air::USUAL_HAZE},
 };
 use bindings::Bindings;
 use heavens::Heavens;
@@ -63,6 +64,7 @@ pub struct Renderer {
     air: Option<Air>,
     bindings: Bindings,
     annotations: Arc<Annotations>,
+    satellites: Arc<Satellites>,
     installed: Vec<Input>,
     installs: u64,
     pipelines: Pipelines,
@@ -87,6 +89,7 @@ impl Renderer {
             air: None,
             bindings: Bindings::new(gpu),
             annotations: Arc::default(),
+            satellites: Arc::default(),
             installed: Vec::new(),
             installs: 0,
             pipelines: Pipelines::default(),
@@ -117,15 +120,15 @@ impl Renderer {
         match product {
             Product::Pipeline(recipe, pipeline) => self.pipelines.0.push((recipe, pipeline)),
             Product::Tables(tables) => self.bindings.tables = tables,
-            Product::Input { input, resident, mut warnings } => {
+            Product::Input { input, resident, warnings } => {
                 match resident {
                     Resident::Map(kind, map) => self.bindings.maps.set(kind, map),
                     Resident::Annotations(annotations) => self.annotations = Arc::new(annotations),
+                    Resident::Satellites(satellites) => self.satellites = Arc::new(satellites),
                 }
                 self.installed.retain(|old| !input.replaces(old));
                 self.installed.push(input);
-                warnings.retain(|warning| !self.warnings.0.contains(warning));
-                self.warnings.0.extend(warnings);
+                self.warn(warnings);
             }
         }
     }
@@ -182,9 +185,23 @@ impl Renderer {
         let air = self.air.unwrap_or(air);
         let mut uniforms = Uniforms::new(&plan, air).on_tile(tile);
         self.bindings.maps.describe(&mut uniforms);
+        // A host that cannot wait draws the rest of the picture all the same.
+        if step == 0
+            && let Err(fault) = self.check_satellites(frame)
+        {
+            self.warn([fault.to_string()]);
+        }
         let paints = (step + 1).is_multiple_of(passes::steps(frame, tile.size).1);
-        let shot =
-            Shot { tile, target, step, paints, uniforms, installs: self.installs, annotations: &self.annotations };
+        let shot = Shot {
+            tile,
+            target,
+            step,
+            paints,
+            uniforms,
+            installs: self.installs,
+            annotations: &self.annotations,
+            satellites: &self.satellites,
+        };
 
         let mut recorder = Recorder::new(&self.gpu, encoder, &self.pipelines, &self.bindings);
         self.stopwatch.mark(recorder.encoder, "start");
@@ -193,6 +210,11 @@ impl Renderer {
             self.stopwatch.mark(recorder.encoder, pass.name());
         }
         self.gpu.check().map(|()| paints)
+    }
+
+    fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+        let new: Vec<_> = warnings.into_iter().filter(|warning| !self.warnings.0.contains(warning)).collect();
+        self.warnings.0.extend(new);
     }
 
     fn missing_inputs(&self, frame: &Frame) -> impl Iterator<Item = Job> {

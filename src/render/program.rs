@@ -51,7 +51,7 @@ pub(super) enum Stages {
     /// Triangle strips, from `vertex` and `fragment` or, if the software profile has its own, from those.
     Render {
         in_software: Option<[&'static str; 2]>,
-        /// What varies from one instance to the next.
+        /// What varies from one instance to the next, or from one vertex to the next of separate triangles.
         instances: Option<wgpu::VertexBufferLayout<'static>>,
         blend: fn(Variant) -> Option<wgpu::BlendState>,
     },
@@ -63,11 +63,16 @@ impl Stages {
         attributes: &'static [wgpu::VertexAttribute],
         blend: fn(Variant) -> Option<wgpu::BlendState>,
     ) -> Self {
-        let layout = wgpu::VertexBufferLayout {
-            array_stride: size_of::<T>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes,
-        };
+        Self::of_buffer::<T>(wgpu::VertexStepMode::Instance, attributes, blend)
+    }
+
+    /// As [`quads`](Self::quads) or, with a `T` for each vertex, separate triangles.
+    pub const fn of_buffer<T>(
+        step_mode: wgpu::VertexStepMode,
+        attributes: &'static [wgpu::VertexAttribute],
+        blend: fn(Variant) -> Option<wgpu::BlendState>,
+    ) -> Self {
+        let layout = wgpu::VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode, attributes };
         Self::Render { in_software: None, instances: Some(layout), blend }
     }
 }
@@ -133,7 +138,10 @@ impl Recipe {
                         buffers: &buffers,
                     },
                     primitive: wgpu::PrimitiveState {
-                        topology: wgpu::PrimitiveTopology::TriangleStrip,
+                        topology: match instances.as_ref().map(|layout| layout.step_mode) {
+                            Some(wgpu::VertexStepMode::Vertex) => wgpu::PrimitiveTopology::TriangleList,
+                            _ => wgpu::PrimitiveTopology::TriangleStrip,
+                        },
                         ..Default::default()
                     },
                     depth_stencil: None,

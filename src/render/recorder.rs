@@ -101,11 +101,20 @@ impl<'a> Recorder<'a> {
 
     /// Draws a quad for each instance over what the target holds.
     pub fn draw_quads<T: bytemuck::Pod>(&mut self, bound: &Bound, target: &Target, instances: &[T]) {
-        let buffer = self.gpu.buffer_of(bound.pipeline.label, bytemuck::cast_slice(instances), BufferUsages::VERTEX);
+        self.over(bound, target, instances).draw(0..4, 0..instances.len() as u32);
+    }
+
+    /// Draws a triangle for every three vertices over what the target holds.
+    pub fn draw_triangles<T: bytemuck::Pod>(&mut self, bound: &Bound, target: &Target, vertices: &[T]) {
+        self.over(bound, target, vertices).draw(0..vertices.len() as u32, 0..1);
+    }
+
+    fn over<T: bytemuck::Pod>(&mut self, bound: &Bound, target: &Target, items: &[T]) -> wgpu::RenderPass<'_> {
+        let buffer = self.gpu.buffer_of(bound.pipeline.label, bytemuck::cast_slice(items), BufferUsages::VERTEX);
         let mut pass = self.begin(bound.pipeline.label, target, wgpu::LoadOp::Load);
         bound.set(&mut pass);
         pass.set_vertex_buffer(0, buffer.slice(..));
-        pass.draw(0..4, 0..instances.len() as u32);
+        pass
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) fn floats(bytes: &[u8]) -> Vec<f64> {
 /// The recipes of every pass, over scenes that switch each constant both ways.
 fn recipes(gpu: &Gpu) -> Vec<program::Recipe> {
     let scenes = [
-        "look = 'lambert'\npower = 2\nshow = 'grid'\nbackground = 'transparent'",
+        "look = 'lambert'\npower = 2\nshow = 'grid'\nbackground = 'transparent'\nsatellites = 'any'",
         "time = '2024-04-08T18:17Z'\norbit = '165,0'\nzoom = 0.3",
         "time = '2024-04-08T18:42Z'\nview = 'sky'\nplace = 'Dallas'",
         "time = '2024-01-25T20:00Z'\nview = 'sky'\nplace = 'Cairo'\naltitude = 420",
@@ -44,7 +44,7 @@ fn recipes(gpu: &Gpu) -> Vec<program::Recipe> {
 fn every_shader_is_valid_whole_and_pruned() {
     let recipes = recipes(&Gpu::open(None).unwrap());
     let labels: std::collections::BTreeSet<_> = recipes.iter().map(|recipe| recipe.program.label).collect();
-    assert_eq!(labels.len(), 12, "{labels:?}");
+    assert_eq!(labels.len(), 13, "{labels:?}");
     for source in recipes.iter().map(program::Recipe::source) {
         let whole =
             naga::front::wgsl::parse_str(&source).unwrap_or_else(|fault| panic!("{}", fault.emit_to_string(&source)));

@@ -1,7 +1,7 @@
 //! A scene worked out at its instant.
 
-use super::{Camera, Layers, Look, Scene, View};
-use crate::{Result, error::invalid, world::Ephemeris};
+use super::{Camera, Framer, Layers, Look, Scene, View};
+use crate::{Result, world::Ephemeris};
 use chrono::{DateTime, Utc};
 use glam::{DVec3, Vec3};
 
@@ -27,11 +27,14 @@ pub struct Frame {
 
 impl Frame {
     /// Works out a scene whose time is an instant; see [`Scene::resolve`].
+    ///
+    /// A scene that rides a satellite has its elements read from the disk. For many such frames, keep a [`Framer`].
     pub fn new(scene: &Scene) -> Result<Self> {
-        scene.validate()?;
-        let time = scene.time.instant().ok_or_else(|| invalid!("time: resolve '{}' before drawing", scene.time))?;
-        crate::world::check_year(time)?;
-        let scene = scene.starting_at(time);
+        Framer::default().frame(scene)
+    }
+
+    /// Of a valid scene at `time`, whose place moves in the Earth-fixed direction `travel`.
+    pub(super) fn moving(scene: Scene, time: DateTime<Utc>, travel: DVec3) -> Self {
         let ephemeris = Ephemeris::at(time);
         let to_sun = scene.sun_model().to_sun(&ephemeris, scene.spot());
 
@@ -42,8 +45,8 @@ impl Frame {
         let light_color =
             Vec3::from(scene.light_color.linear_in(scene.haze, elevation)).max(Vec3::splat(scene.light_floor as f32));
 
-        let camera = Camera::new(&scene, &ephemeris, to_sun, DVec3::ZERO);
-        Ok(Self { layers: scene.layers(), scene, time, ephemeris, to_sun, light_color, camera })
+        let camera = Camera::new(&scene, &ephemeris, to_sun, travel);
+        Self { layers: scene.layers(), scene, time, ephemeris, to_sun, light_color, camera }
     }
 
     /// Where the camera is, Earth-fixed. The sky view's is above WGS 84, for the parallax of the Moon.

@@ -1,6 +1,6 @@
 //! Options by name, for the code that treats them all alike.
 
-use super::{Scene, View, value::text_of};
+use super::{Blend, Scene, View, value::text_of};
 use crate::{Error, Result, error::invalid};
 use std::{ops::RangeInclusive, path::PathBuf};
 
@@ -26,6 +26,8 @@ pub enum Form {
     File,
     /// Any number of files.
     Files,
+    /// Any number of names, which commas part when they are typed.
+    Names,
 }
 
 /// One option of a [`Scene`].
@@ -48,6 +50,7 @@ pub struct Key {
     pub(super) units: &'static [(&'static str, f64)],
     pub(super) above_start: bool,
     pub(super) need: Option<Need>,
+    pub(super) blend: Option<Blend>,
     pub(super) read: fn(&Scene) -> Option<toml::Value>,
     pub(super) write: fn(&mut Scene, Option<&toml::Value>) -> Result<()>,
     pub(super) paths: fn(&mut Scene) -> &mut [PathBuf],
@@ -85,6 +88,7 @@ macro_rules! options {
                     units: &[],
                     above_start: false,
                     need: None,
+                    blend: None,
                     read: |scene| scene.$field.to_toml(),
                     paths: |scene| scene.$field.paths(),
                     write: |scene, value| {
@@ -118,6 +122,10 @@ impl Key {
 
     pub(super) fn needs(self, need: Need) -> Self {
         Self { need: Some(need), ..self }
+    }
+
+    pub(super) fn blends(self, blend: Blend) -> Self {
+        Self { blend: Some(blend), ..self }
     }
 
     /// The key of this name, in any letter case and with `_` for `-`.
@@ -196,8 +204,11 @@ impl Scene {
                 return Err(invalid!("{name}: {span} is too short; it must be at least 1s"));
             }
         }
-        if self.view() == View::Sky && self.place.is_none() {
+        if self.view() == View::Sky && self.place.is_none() && self.ride.is_none() {
             return Err(invalid!("the sky view needs somewhere to stand; add --place"));
+        }
+        if self.view() == View::Sky && self.heading == super::Heading::Forward && self.ride.is_none() {
+            return Err(invalid!("heading: forward is ahead of a satellite; add --ride, or give sun, moon or AZ,EL"));
         }
         Ok(())
     }

@@ -1,10 +1,13 @@
 //! The one description of a frame, and what follows from it: the light and the camera.
 
 mod background;
+mod blend;
 mod camera;
 mod choices;
 mod files;
 mod frame;
+mod framer;
+mod keyframes;
 mod keys;
 mod layers;
 mod months;
@@ -14,10 +17,14 @@ mod storage;
 mod value;
 
 pub use background::Background;
+use blend::Blend;
+pub use blend::Ease;
 pub use camera::{Camera, Lens};
 pub use choices::{Follow, Look, Pipeline, Projection, SunKind, View};
 pub use files::Checksums;
 pub use frame::Frame;
+pub use framer::Framer;
+pub use keyframes::Keyframes;
 pub use keys::{Form, Key};
 pub use layers::{Layer, Layers};
 pub(crate) use months::Months;
@@ -36,7 +43,9 @@ use chrono::{DateTime, Utc};
 impl Scene {
     /// The zone that reads and shows times.
     pub fn zone(&self) -> Zone {
-        self.tz.or_else(|| self.place.as_ref().map(|place| place.zone())).unwrap_or(Zone::UTC)
+        self.tz
+            .or_else(|| self.place.as_ref().filter(|_| self.ride.is_none()).map(|place| place.zone()))
+            .unwrap_or(Zone::UTC)
     }
 
     /// The place's coordinates.
@@ -73,7 +82,7 @@ impl Scene {
 
     /// What the globe's camera moves with.
     pub fn follow(&self) -> Follow {
-        self.follow.unwrap_or(if self.center().is_some() { Follow::Earth } else { Follow::Sun })
+        self.follow.unwrap_or(if self.center().is_some() || self.ride.is_some() { Follow::Earth } else { Follow::Sun })
     }
 
     /// The camera's ecliptic longitude and latitude when it follows the Sun or the stars.

@@ -113,6 +113,28 @@ impl Value for Vec<PathBuf> {
     }
 }
 
+impl Value for String {
+    fn from_toml(value: &toml::Value) -> Result<Self> {
+        match text_of(value).trim() {
+            "" => Err(invalid!("the name is empty")),
+            name => Ok(name.into()),
+        }
+    }
+    fn to_toml(&self) -> Option<toml::Value> {
+        Some(self.as_str().into())
+    }
+}
+
+impl Value for Vec<String> {
+    const FORM: Form = Form::Names;
+    fn from_toml(value: &toml::Value) -> Result<Self> {
+        Ok(text_of(value).split(',').map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect())
+    }
+    fn to_toml(&self) -> Option<toml::Value> {
+        Some(self.clone().into())
+    }
+}
+
 /// Two numbers, written `1,2`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pair(pub f64, pub f64);

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use glam::DVec3;
 
 use super::{
-    air,
+    Horizon, air,
     color::{self, COOLEST_K, HOTTEST_K},
     refraction_deg,
 };
@@ -90,7 +90,7 @@ impl fmt::Display for LightColor {
     }
 }
 
-/// The Sun's direct beam at sea level under a clear sky, as instruments would measure it.
+/// The Sun's direct beam under a clear sky, as instruments would measure it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Beam {
     /// CIE 1931 chromaticity. After sunset it stays that of the last ray.
@@ -102,7 +102,7 @@ pub struct Beam {
 }
 
 impl Beam {
-    /// The beam of a Sun at a true elevation in degrees and a distance in astronomical units.
+    /// The beam at sea level of a Sun at a true elevation in degrees and a distance in astronomical units.
     pub fn new(elevation_deg: f64, distance_au: f64) -> Self {
         Self::in_haze(air::USUAL_HAZE, elevation_deg, distance_au)
     }
@@ -110,9 +110,26 @@ impl Beam {
     /// The same for aerosols of any optical depth at 500 nm.
     pub fn in_haze(haze: f64, elevation_deg: f64, distance_au: f64) -> Self {
         let apparent = elevation_deg + refraction_deg(elevation_deg);
+        Self::through(air::transmittance_in(haze, apparent), apparent, distance_au)
+    }
+
+    /// The same for someone high above the ground, with all the air taken to thin as its molecules do.
+    pub fn over(horizon: Horizon, haze: f64, elevation_deg: f64, distance_au: f64) -> Self {
+        let depth = |elevation: f64, height_km: f64| {
+            -air::transmittance_in(haze, elevation).ln() * (-height_km.max(0.0) / air::RAYLEIGH_SCALE_KM).exp()
+        };
+        let apparent = horizon.apparent_elevation(elevation_deg);
+        let seen = apparent.max(-horizon.dip_deg());
+        let rising = depth(seen.abs(), horizon.height_km);
+        // A line that falls is two level ones from its lowest point, less the part behind the eye.
+        let depth = if seen < 0.0 { 2.0 * depth(0.0, horizon.lowest_km(seen)) - rising } else { rising };
+        Self::through((-depth).exp(), apparent + horizon.dip_deg(), distance_au)
+    }
+
+    fn through(transmittance: DVec3, over_horizon_deg: f64, distance_au: f64) -> Self {
         let above_air = air::SUN_COLOR;
-        let xyz = color::xyz(above_air * air::transmittance_in(haze, apparent)) / color::xyz(above_air).y;
-        let risen = (0.5 + 0.5 * apparent / SUN_RADIUS_DEG).clamp(0.0, 1.0);
+        let xyz = color::xyz(above_air * transmittance) / color::xyz(above_air).y;
+        let risen = (0.5 + 0.5 * over_horizon_deg / SUN_RADIUS_DEG).clamp(0.0, 1.0);
         Self {
             xy: (xyz.truncate() / xyz.element_sum()).to_array(),
             kelvin: color::kelvin(xyz),

@@ -39,6 +39,8 @@ mod observer;
 mod occultation;
 mod place;
 mod planets;
+#[cfg(feature = "render")]
+mod satellite;
 mod series;
 mod shadow;
 mod solve;
@@ -70,6 +72,10 @@ pub use observer::{Observer, SUNRISE_DEG, Sighting, refraction_deg};
 pub(crate) use occultation::{LIMB_DARKENING, Occultation};
 pub use place::{Place, search_cities};
 pub use planets::{Planet, PlanetSight};
+#[cfg(feature = "render")]
+pub(crate) use satellite::Elements;
+#[cfg(feature = "render")]
+pub use satellite::{Fix, Satellite, Satellites};
 pub use series::{Series, check_range};
 pub use shadow::{EclipsePath, Shadow};
 pub use span::Span;

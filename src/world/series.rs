@@ -55,6 +55,11 @@ impl Series {
     /// `count` instants that divide the range equally.
     pub fn by_count(from: DateTime<Utc>, to: DateTime<Utc>, count: usize) -> Result<Self> {
         check_range(from, to)?;
+        Self::between(from, to, count)
+    }
+
+    /// As [`by_count`](Self::by_count), but time may also stand still or run backwards.
+    pub fn between(from: DateTime<Utc>, to: DateTime<Utc>, count: usize) -> Result<Self> {
         if count == 0 {
             return Err(invalid!("the range is divided into 0 frames; give at least 1"));
         }

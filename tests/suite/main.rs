@@ -11,6 +11,8 @@ mod desktop;
 mod drivers;
 mod eclipses;
 mod embedding;
+#[cfg(target_os = "linux")]
+mod films;
 mod games;
 mod goldens;
 mod images;
@@ -28,6 +30,7 @@ mod numbers;
 mod overlays;
 mod projections;
 mod properties;
+mod satellites;
 mod scenes;
 mod sky;
 mod spellings;

@@ -51,8 +51,8 @@ fn scenes() -> impl Strategy<Value = Scene> {
         };
         (any::<bool>(), values(key)).prop_map(line)
     };
-    let lines: Vec<_> =
-        Scene::keys().iter().filter(|key| !matches!(key.form, Form::File | Form::Files)).map(line).collect();
+    let needs_no_file = |key: &&Key| !matches!(key.form, Form::File | Form::Files) && key.group != "Satellites";
+    let lines: Vec<_> = Scene::keys().iter().filter(needs_no_file).map(line).collect();
     lines.prop_filter_map("not valid", |lines| Scene::from_toml(&lines.concat()).ok())
 }
 

@@ -11,7 +11,7 @@ use exr::meta::header::Header;
 use exr::prelude::{Compression, Error, Vec2};
 use rayon::prelude::*;
 
-use super::Alpha;
+use super::{Alpha, Stamp};
 
 /// The format stores channels in alphabetical order. Each is given with its place in an RGBA pixel.
 const CHANNELS: [(&str, usize); 4] = [("A", 3), ("B", 2), ("G", 1), ("R", 0)];
@@ -29,6 +29,7 @@ pub fn encode(
     width: u32,
     height: u32,
     alpha: Alpha,
+    stamp: Option<Stamp>,
     rows: Receiver<Vec<u8>>,
 ) -> io::Result<()> {
     let kept = &CHANNELS[usize::from(alpha == Alpha::Ignored)..];
@@ -39,6 +40,7 @@ pub fn encode(
         LineOrder::Increasing,
     );
     header.own_attributes.layer_name = None;
+    header.own_attributes.comments = stamp.map(|stamp| stamp.to_string().as_str().into());
     header.shared_attributes.chromaticities = Some(SRGB_PRIMARIES);
 
     let written = exr::block::write(file, std::iter::once(header).collect(), true, |meta, writer| {

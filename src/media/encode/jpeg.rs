@@ -6,7 +6,11 @@ use std::sync::mpsc::Receiver;
 
 use jpeg_encoder::{Encoder, EncodingError, ImageBuffer, JpegColorType, SamplingFactor, rgb_to_ycbcr};
 
+use super::Stamp;
+
 const QUALITY: u8 = 92;
+/// An application segment that no standard claims.
+const STAMP_SEGMENT: u8 = 15;
 
 /// Exif data whose only fact is that the colours are sRGB.
 #[rustfmt::skip]
@@ -16,10 +20,19 @@ const EXIF_SRGB: [u8; 44] = [
     0, 1, 0xa0, 0x01, 0, 3, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0,  // One entry: ColorSpace is 1
 ];
 
-pub fn encode(file: &mut impl Write, width: u32, height: u32, rows: Receiver<Vec<u8>>) -> io::Result<()> {
+pub fn encode(
+    file: &mut impl Write,
+    width: u32,
+    height: u32,
+    stamp: Option<Stamp>,
+    rows: Receiver<Vec<u8>>,
+) -> io::Result<()> {
     let mut encoder = Encoder::new(file, QUALITY);
     // Full colour resolution keeps thin lines and labels clean.
     encoder.set_sampling_factor(SamplingFactor::F_1_1);
+    if let Some(stamp) = stamp {
+        encoder.add_app_segment(STAMP_SEGMENT, stamp.to_string().into_bytes()).map_err(io::Error::other)?;
+    }
     let picture = Picture { width: width as u16, height: height as u16, rows, latest: RefCell::default() };
     encoder.add_exif_metadata(&EXIF_SRGB).and_then(|()| encoder.encode_image(picture)).map_err(|error| match error {
         EncodingError::IoError(error) => error,

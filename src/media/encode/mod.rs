@@ -3,6 +3,7 @@
 mod exr;
 mod jpeg;
 mod png;
+mod stamp;
 mod strip;
 mod worker;
 
@@ -10,6 +11,7 @@ use std::io;
 use std::path::Path;
 
 use self::png::PngEncoder;
+pub(crate) use self::stamp::Stamp;
 use self::worker::Worker;
 use super::{AtomicFile, Image, Rows};
 use crate::error::invalid;
@@ -96,7 +98,8 @@ enum Encoder {
 }
 
 impl StillWriter {
-    /// Starts an opaque picture in the format that [`StillFormat::of`] finds. A PNG carries `text` as iTXt chunks.
+    /// Starts an opaque picture in the format that [`StillFormat::of`] finds. A PNG carries `text` as iTXt chunks,
+    /// and the others only a checksum of its first entry.
     pub fn create(output: &Path, width: u32, height: u32, text: &[(&str, String)]) -> Result<Self> {
         Self::with_alpha(output, width, height, text, Alpha::Ignored)
     }
@@ -110,13 +113,15 @@ impl StillWriter {
         }
         let file = AtomicFile::create(output)?;
         let (name, failure) = (file.name().to_owned(), file.failure());
+        let stamp = text.first().map(|(_, first)| Stamp::of(first));
         let encoder = match format {
             StillFormat::Png => PngEncoder::new(file, width, height, text, alpha).map(Encoder::Png),
-            StillFormat::Jpeg => {
-                Worker::start(file, move |file, rows| jpeg::encode(file, width, height, rows)).map(Encoder::Worker)
-            }
-            StillFormat::Exr => Worker::start(file, move |file, rows| exr::encode(file, width, height, alpha, rows))
+            StillFormat::Jpeg => Worker::start(file, move |file, rows| jpeg::encode(file, width, height, stamp, rows))
                 .map(Encoder::Worker),
+            StillFormat::Exr => {
+                Worker::start(file, move |file, rows| exr::encode(file, width, height, alpha, stamp, rows))
+                    .map(Encoder::Worker)
+            }
         };
         Ok(Self { encoder: encoder.map_err(failure)?, format, name, width: width as usize, rows_left: height })
     }

@@ -8,8 +8,8 @@ mod kml;
 mod model;
 mod outline;
 mod style;
-mod table;
-mod text;
+pub(super) mod table;
+pub(super) mod text;
 mod xml;
 mod xplanet;
 

@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{Error, Result, error::invalid, world::LatLon};
 
-const DELIMITERS: [u8; 4] = *b",;\t|";
+pub(in crate::media) const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How many lines of titles and notes may come before the header.
-const HEADER_WITHIN: usize = 100;
+pub(in crate::media) const HEADER_WITHIN: usize = 100;
 
 /// The names of a coordinate. The last, `y` or `x`, counts only where there is no other.
 const LATITUDE: &[&str] = &["lat", "latitude", "latitud", "latitudine", "breite", "breitengrad", "緯度", "纬度", "y"];
@@ -138,7 +138,7 @@ fn has_digit(cell: &str, column: usize) -> bool {
 /// How many lines down a row starts, its text and its cells.
 type Row<'t> = (usize, &'t str, StringRecord);
 
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row<'_>> {
+pub(in crate::media) fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row<'_>> {
     let mut reader =
         ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
     std::iter::from_fn(move || {
@@ -152,7 +152,7 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row<'_>> {
 }
 
 /// A cell without its padding, nor the quotes that padding hid from the parser.
-fn unpadded(cell: &str) -> &str {
+pub(in crate::media) fn unpadded(cell: &str) -> &str {
     let trimmed = cell.trim();
     let inner = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     inner.filter(|_| !cell.starts_with('"')).unwrap_or(trimmed)

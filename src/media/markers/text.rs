@@ -35,15 +35,17 @@ pub(super) fn read(files: &dyn Source, path: &Path) -> Result<String> {
             "{name} is not text; markers and arcs are xplanet's files, CSV, GeoJSON, GPX, KML or KMZ"
         ));
     }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+    Ok(text)
 }
 
-fn decode(bytes: &[u8]) -> String {
+/// Any file's bytes as text, with `\n` ending its lines.
+pub(in crate::media) fn decode(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // The detector is slow, and valid UTF-8 cannot change its guess.
     detector.feed(if str::from_utf8(bytes).is_ok() { &[] } else { bytes }, true);
     // A Western domain settles ties among the Latin code pages. With none, a short file's Liège is read as Ličge.
-    detector.guess(Some(b"uk"), Utf8Detection::Allow).decode(bytes).0.into_owned()
+    let text = detector.guess(Some(b"uk"), Utf8Detection::Allow).decode(bytes).0;
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
 }
 
 /// A KMZ's main document, up to one byte over the limit: the first KML file of those nearest the root.

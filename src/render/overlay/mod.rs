@@ -11,6 +11,7 @@ mod lettering;
 mod paint;
 mod places;
 mod room;
+mod satellites;
 mod sheet;
 mod sun;
 mod sun_tracks;
@@ -22,12 +23,13 @@ pub(crate) use ink::Ink;
 pub(crate) use lettering::Lettering;
 #[cfg(feature = "viewer")]
 pub(crate) use lettering::system_fonts;
-pub(super) use paint::{Drawing, Sprite, Stroke};
+pub(super) use paint::{Drawing, Point, Sprite, Stroke};
 
 use self::{sheet::Sheet, trace::Space};
 use crate::{
     media::Annotations,
     scene::{Frame, Layer, Layers},
+    world::Satellites,
 };
 
 type Draw = fn(&mut Sheet);
@@ -49,7 +51,9 @@ const LAYERS: [(Layer, Space, Draw); 11] = [
 
 /// Whether the frame has any lines or labels.
 pub(super) fn is_overlaid(frame: &Frame) -> bool {
-    frame.layers.within(Layers::OVERLAYS) != Layers::NONE || has_annotations(frame)
+    frame.layers.within(Layers::OVERLAYS) != Layers::NONE
+        || has_annotations(frame)
+        || !frame.scene.satellites.is_empty()
 }
 
 /// Whether the frame shows markers or arcs.
@@ -57,7 +61,12 @@ pub(super) fn has_annotations(Frame { scene, .. }: &Frame) -> bool {
     !(scene.markers.is_empty() && scene.arcs.is_empty())
 }
 
-pub(super) fn lay_out(frame: &Frame, lettering: &mut Lettering, annotations: &Annotations) -> Drawing {
+pub(super) fn lay_out(
+    frame: &Frame,
+    lettering: &mut Lettering,
+    annotations: &Annotations,
+    satellites: &Satellites,
+) -> Drawing {
     let mut sheet = Sheet::new(frame, lettering);
     let annotations = has_annotations(frame).then_some(annotations);
     let layers = frame.layers;
@@ -68,6 +77,9 @@ pub(super) fn lay_out(frame: &Frame, lettering: &mut Lettering, annotations: &An
     let markers = places::symbols(&mut sheet, annotations.map_or(&[], |files| &files.markers));
     if layers.has(Layer::Subsolar) {
         sun::subsolar(&mut sheet);
+    }
+    if !frame.scene.satellites.is_empty() {
+        satellites::draw(&mut sheet, satellites);
     }
     places::labels(&mut sheet, &markers);
     places::arcs(&mut sheet, annotations.map_or(&[], |files| &files.arcs));

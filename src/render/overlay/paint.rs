@@ -11,7 +11,16 @@ use crate::media::Image;
 #[derive(Default)]
 pub(in crate::render) struct Drawing {
     pub strokes: Vec<Stroke>,
+    pub points: Vec<Point>,
     pub sprites: Vec<Sprite>,
+}
+
+/// One of a swarm of dots. The shader describes the fields.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(in crate::render) struct Point {
+    pub shape: [f32; 4],
+    pub color: [u8; 4],
 }
 
 /// A segment of a line, or a dot. The shader describes the fields.

@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, dvec2};
 use super::{
     ink::Ink,
     lettering::{LONGEST_TEXT, Lettering, Text},
-    paint::{Drawing, Sprite, Stroke},
+    paint::{Drawing, Point, Sprite, Stroke},
     room::Room,
     trace::{Run, Tracer},
 };
@@ -92,6 +92,11 @@ impl<'a> Sheet<'a> {
 
     pub fn dot(&mut self, at: DVec2, ink: Ink) {
         self.drawing.strokes.push(self.pen(ink).between([at; 2], [DVec2::ZERO; 2], 0.0));
+    }
+
+    /// Dots by the thousand, over all the lines.
+    pub fn points(&mut self, points: impl Iterator<Item = Point>) {
+        self.drawing.points.extend(points);
     }
 
     /// A circle with a radius in pixels.

@@ -127,7 +127,12 @@ impl Tracer {
 
     /// A straight line through space.
     pub fn straight(&self, from: DVec3, to: DVec3) -> Vec<Run> {
-        self.trace([from, to], &DVec3::midpoint)
+        self.polyline([from, to])
+    }
+
+    /// Straight lines through space from each point to the next.
+    pub fn polyline(&self, points: impl IntoIterator<Item = DVec3>) -> Vec<Run> {
+        self.trace(points, &DVec3::midpoint)
     }
 
     fn trace(&self, points: impl IntoIterator<Item = DVec3>, middle: &impl Fn(DVec3, DVec3) -> DVec3) -> Vec<Run> {

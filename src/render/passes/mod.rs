@@ -13,7 +13,7 @@ pub(super) use trace::steps;
 use super::{
     Gpu, Target, Tile, heavens::Heavens, program::Recipe, recorder::Recorder, uniforms::Uniforms, variant::Variant,
 };
-use crate::{media::Annotations, scene::Frame};
+use crate::{media::Annotations, scene::Frame, world::Satellites};
 use std::sync::Arc;
 
 /// Every pass, in the order that they run.
@@ -68,6 +68,7 @@ pub(super) struct Shot<'a> {
     /// Goes up whenever a map or a pipeline is installed.
     pub installs: u64,
     pub annotations: &'a Arc<Annotations>,
+    pub satellites: &'a Arc<Satellites>,
 }
 
 impl Plan<'_> {

@@ -5,12 +5,13 @@ use super::{Pass, Plan, Shot};
 use crate::{
     media::Annotations,
     render::{
-        overlay::{Drawing, Lettering, Sprite, Stroke, is_overlaid, lay_out},
+        overlay::{Drawing, Lettering, Point, Sprite, Stroke, is_overlaid, lay_out},
         program::{Binding, COMMON, Program, Recipe, Stages, wgsl},
         recorder::Recorder,
         variant::Variant,
     },
     scene::Scene,
+    world::Satellites,
 };
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
@@ -37,6 +38,18 @@ static SPRITES: Program = Program {
     stages: Stages::quads::<Placement>(&wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint32x3], over),
 };
 
+/// Triangles in one draw, because lavapipe spends longer on starting an instance than on shading a dot.
+static POINTS: Program = Program {
+    label: "points",
+    source: &[COMMON, wgsl!("scene/quads"), include_str!("points.wgsl")],
+    bindings: &[],
+    stages: Stages::of_buffer::<Point>(
+        wgpu::VertexStepMode::Vertex,
+        &wgpu::vertex_attr_array![0 => Float32x4, 1 => Unorm8x4],
+        over,
+    ),
+};
+
 fn over(_: Variant) -> Option<wgpu::BlendState> {
     Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)
 }
@@ -56,7 +69,7 @@ struct Placement {
 pub(super) struct Overlay {
     lettering: Lettering,
     /// The last layout, with what it was made from.
-    last: Option<(Scene, Arc<Annotations>, Drawing)>,
+    last: Option<(Scene, Arc<Annotations>, Arc<Satellites>, Drawing)>,
 }
 
 impl Pass for Overlay {
@@ -65,7 +78,11 @@ impl Pass for Overlay {
     }
 
     fn recipes(&self, plan: &Plan) -> Vec<Recipe> {
-        let programs: &[_] = if is_overlaid(plan.frame) { &[&STROKES, &SPRITES] } else { &[] };
+        let programs: &[_] = match is_overlaid(plan.frame) {
+            false => &[],
+            true if plan.frame.scene.satellites.is_empty() => &[&STROKES, &SPRITES],
+            true => &[&STROKES, &SPRITES, &POINTS],
+        };
         programs.iter().map(|program| plan.recipe(program, plan.variant.of_target())).collect()
     }
 
@@ -74,9 +91,14 @@ impl Pass for Overlay {
             return;
         }
         let (recipes, frame) = (self.recipes(plan), plan.frame);
-        self.last.take_if(|(scene, files, _)| *scene != frame.scene || !Arc::ptr_eq(files, shot.annotations));
+        self.last.take_if(|(scene, annotations, satellites, _)| {
+            *scene != frame.scene
+                || !Arc::ptr_eq(annotations, shot.annotations)
+                || !Arc::ptr_eq(satellites, shot.satellites)
+        });
         let (.., drawing) = self.last.get_or_insert_with(|| {
-            (frame.scene.clone(), shot.annotations.clone(), lay_out(frame, &mut self.lettering, shot.annotations))
+            let drawing = lay_out(frame, &mut self.lettering, shot.annotations, shot.satellites);
+            (frame.scene.clone(), shot.annotations.clone(), shot.satellites.clone(), drawing)
         });
         let (origin, size) = (shot.tile.origin().as_vec2(), shot.tile.extent().as_vec2());
         let touches = |[low, high]: [Vec2; 2]| high.cmpge(origin).all() && low.cmple(origin + size).all();
@@ -86,6 +108,12 @@ impl Pass for Overlay {
             && let Some(bound) = recorder.bind(&recipes[0], &shot.uniforms, Vec::new())
         {
             recorder.draw_quads(&bound, shot.target, &strokes.by_ref().take(BATCH_QUADS).collect::<Vec<_>>());
+        }
+        if !drawing.points.is_empty()
+            && let Some(bound) = recorder.bind(&recipes[2], &shot.uniforms, Vec::new())
+        {
+            let corners: Vec<_> = drawing.points.iter().map(|&point| [point; 3]).collect();
+            recorder.draw_triangles(&bound, shot.target, corners.as_flattened());
         }
         let mut sprites = drawing.sprites.iter().filter(|sprite| touches(sprite.corners())).peekable();
         while sprites.peek().is_some() {
