@@ -7,6 +7,7 @@
 struct Air {
     rayleigh: vec3f,
     rayleigh_scale: f32,
+    // The aerosols' extinction with that of the gases among them, and below the share of it that is scattering.
     mie: vec3f,
     mie_scale: f32,
     ozone: vec3f,
@@ -14,7 +15,7 @@ struct Air {
     // The share of the ground's light that the air sends back down.
     spherical_albedo: vec3f,
     ozone_half_width: f32,
-    mie_albedo: f32,
+    mie_albedo: vec3f,
     top: f32,
 }
 
@@ -22,18 +23,25 @@ struct Medium {
     rayleigh: vec3f,
     mie: vec3f,
     extinction: vec3f,
+    // The second Legendre coefficient of the molecules' phase function.
+    anisotropy: vec3f,
 }
 
 const CLOUD_HEIGHT = 6.0;
+const CLOUD_ALBEDO = 0.88;
 // Aerosols scatter in two Henyey-Greenstein lobes, forward and back.
-const MIE_LOBES = vec2f(0.75, -0.5);
-const MIE_SHARES = vec2f(0.97, 0.03);
+const MIE_LOBES = vec2f(0.69, -0.5);
+const MIE_SHARES = vec2f(0.985, 0.015);
 
 fn medium_at(air: Air, height: f32) -> Medium {
-    let rayleigh = air.rayleigh * exp(-height / air.rayleigh_scale);
+    // Near the US Standard Atmosphere, whose cold upper air thins faster than the lower. That sets twilight's pace.
+    let rayleigh = air.rayleigh / (0.693 * exp(min(1.194 * height / air.rayleigh_scale, 60.0)) + 0.307);
     let mie = air.mie * exp(-height / air.mie_scale);
     let ozone = air.ozone * max(1.0 - abs(height - air.ozone_peak) / air.ozone_half_width, 0.0);
-    return Medium(rayleigh, mie * air.mie_albedo, rayleigh + mie + ozone + 1e-12);
+    // Polarisation adds 0.3 to the coefficient of light that molecules scatter twice. That is a share of about four
+    // times the optical depth overhead.
+    let polarised = min(1.2 * rayleigh * air.rayleigh_scale, vec3f(0.3));
+    return Medium(rayleigh, mie * air.mie_albedo, rayleigh + mie + ozone + 1e-12, 0.5 + polarised);
 }
 
 fn rayleigh_phase(cosine: f32) -> f32 {
@@ -52,8 +60,10 @@ fn from_lobe(axis: vec3f, g: f32, spread: vec2f) -> vec3f {
     return around(axis, select(clamp(cosine, -1.0, 1.0), even, g == 0.0), spread.y);
 }
 
-fn mie_phase(cosine: f32) -> f32 {
-    return MIE_SHARES.x * lobe(MIE_LOBES.x, cosine) + MIE_SHARES.y * lobe(MIE_LOBES.y, cosine);
+// The medium's scattering times its phase function.
+fn scattering_at(medium: Medium, cosine: f32) -> vec3f {
+    let mie_phase = MIE_SHARES.x * lobe(MIE_LOBES.x, cosine) + MIE_SHARES.y * lobe(MIE_LOBES.y, cosine);
+    return medium.rayleigh * (1.0 + medium.anisotropy * (1.5 * cosine * cosine - 0.5)) + medium.mie * mie_phase;
 }
 
 // The middle and the length of one of `count` steps from `near` to `far`, over which the ray only falls or only

@@ -43,11 +43,16 @@ struct Skylight {
     xz: vec3f,
 }
 
-// Each moment is one slice of rows, by the square root of the height. The six are repeated over two grounds.
+// Each moment is one slice of rows, by the square root of the height. The six are repeated over three floors.
 const SKYLIGHT_ROWS = 24.0;
 const OVER_BLACK = 0u;
 const OVER_EARTH = 1u;
+const OVER_CLOUD = 2u;
 const EARTH_ALBEDO = vec3f(0.2);
+
+fn floor_height(over: u32) -> f32 {
+    return select(0.0, CLOUD_HEIGHT, over == OVER_CLOUD);
+}
 
 // Roughly how twilight fades. The table is divided by this, to fit half floats and to interpolate well.
 fn twilight_envelope(cos_sun: f32) -> f32 {
@@ -58,7 +63,7 @@ fn twilight_envelope(cos_sun: f32) -> f32 {
 // straight on, and only the rest is scattered from the table (the delta-M method, Wiscombe 1977). It is less for a
 // level ray, which the peak's few degrees turn out of so thin a layer.
 fn mie_peak(z: f32) -> f32 {
-    return min(0.07 + 1.3 * abs(z), 0.45);
+    return min(0.05 + 1.0 * abs(z), 0.35);
 }
 
 // The radiance per kilometre that the medium scatters from the skylight into a line of sight with these x and z.
@@ -69,7 +74,7 @@ fn scatter_skylight(medium: Medium, sky: Skylight, x: f32, z: f32) -> vec3f {
     let peak = mie_peak(z);
     let mie = (1.0 - peak) * mean + 3.0 * (dot(MIE_SHARES, MIE_LOBES) - peak) * first
         + 5.0 * (dot(MIE_SHARES, MIE_LOBES * MIE_LOBES) - peak) * second;
-    return medium.rayleigh * (mean + 0.5 * second) + medium.mie * max(mie, vec3f(0.0));
+    return medium.rayleigh * (mean + medium.anisotropy * second) + medium.mie * max(mie, vec3f(0.0));
 }
 
 // The aureole table: the factor by which the sky from the ground differs when the aerosols' peak is followed in full.
@@ -80,10 +85,11 @@ const AUREOLE_SIZE = vec3f(16.0, 12.0, 24.0);
 // The daylight table has these rows, each by `sun_coordinate` of the Sun's or the viewer's cosine.
 const BEAM_ON_GROUND = 0;
 const SKY_ON_GROUND = 1;
+// On an overcast, with what the air sends back to it.
 const LIGHT_ON_CLOUD = 2;
-// The share of a wide surface's radiance that reaches space, directly or scattered. Alpha is how much of the
-// rest is regained from the height of the clouds.
+// The share of a wide surface's radiance that reaches space, directly or scattered.
 const SEEN_OF_GROUND = 3;
+const SEEN_OF_CLOUD = 4;
 // Lifts deep twilight into the range of half floats.
 const DAYLIGHT_SCALE = 4096.0;
 

@@ -1,6 +1,5 @@
 // The clouds: a matte shell. The real-time shaders and the path tracer share them.
 
-const CLOUD_ALBEDO = 0.88;
 // The width of a texel of the sharper built-in map, in radians.
 const CLOUD_TEXEL = 2.0 * PI / 4096.0;
 

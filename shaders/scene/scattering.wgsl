@@ -9,14 +9,19 @@ fn transmittance(ray: Ray) -> vec3f {
     return exp(-textureSampleLevel(depth_table, table_sampler, uv, 0.0).rgb);
 }
 
-// The Sun's direct beam, which fades as the horizon crosses its disc.
+// The share of the Sun's disc that is above the horizon of a floor so far below.
+fn risen(cos_sun: f32, height: f32) -> f32 {
+    return saturate((cos_sun - horizon_cosine(max(height, 0.0))) / 0.008 + 0.5);
+}
+
 fn beam_at(up: vec3f, height: f32, to_sun: vec3f) -> vec3f {
-    return transmittance(Ray(up, height, to_sun)) * saturate((dot(up, to_sun) - horizon_cosine(height)) / 0.008 + 0.5);
+    return transmittance(Ray(up, height, to_sun)) * risen(dot(up, to_sun), height);
 }
 
 fn skylight_at(height: f32, cos_sun: f32, over: u32) -> Skylight {
     let size = vec2f(textureDimensions(skylight_table));
-    let row = f32(6u * over) * SKYLIGHT_ROWS + texel_position(sqrt(height / u.air.top), SKYLIGHT_ROWS);
+    let share = max(height - floor_height(over), 0.0) / (u.air.top - floor_height(over));
+    let row = f32(6u * over) * SKYLIGHT_ROWS + texel_position(sqrt(share), SKYLIGHT_ROWS);
     let uv = vec2f(texel_position(sun_coordinate(cos_sun), size.x), row) / size;
     let slice = vec2f(0.0, SKYLIGHT_ROWS / size.y);
     let envelope = twilight_envelope(cos_sun);
@@ -48,17 +53,21 @@ struct Haze {
     through: vec3f,
 }
 
-// The light that is scattered into a ray in each kilometre at one point. `strengths` are those of the beam and of the
-// skylight, and the aerosols scatter `mie_share` of theirs.
-fn source_at(at: Ray, to_sun: vec3f, over: u32, medium: Medium, strengths: vec2f, mie_share: f32) -> vec3f {
-    let cos_scatter = dot(at.direction, to_sun);
+// The light that is scattered into a ray in each kilometre at one point: from the Sun's beam, and from the skylight.
+fn source_from_beam(at: Ray, to_sun: vec3f, medium: Medium) -> vec3f {
+    return scattering_at(medium, dot(at.direction, to_sun)) / 4.0 * beam_at(at.up, at.height, to_sun);
+}
+
+fn source_from_sky(at: Ray, to_sun: vec3f, over: u32, medium: Medium) -> vec3f {
     let cos_sun = dot(at.up, to_sun);
     let z = dot(at.up, at.direction);
-    let x = clamp((cos_scatter - z * cos_sun) / max(leg(cos_sun), 1e-3), -leg(z), leg(z));
-    let direct = (medium.rayleigh * rayleigh_phase(cos_scatter) + medium.mie * mie_phase(cos_scatter)) / 4.0;
-    let diffusing = Medium(medium.rayleigh, medium.mie * mie_share, medium.extinction);
-    return direct * beam_at(at.up, at.height, to_sun) * strengths.x
-        + scatter_skylight(diffusing, skylight_at(at.height, cos_sun, over), x, z) * strengths.y;
+    let x = clamp((dot(at.direction, to_sun) - z * cos_sun) / max(leg(cos_sun), 1e-3), -leg(z), leg(z));
+    return scatter_skylight(medium, skylight_at(at.height, cos_sun, over), x, z);
+}
+
+fn source_at(at: Ray, to_sun: vec3f, over: u32, medium: Medium) -> vec3f {
+    let is_shaded = over == OVER_CLOUD && dot(at.up, to_sun) < horizon_cosine(max(at.height - CLOUD_HEIGHT, 0.0));
+    return source_from_beam(at, to_sun, medium) * f32(!is_shaded) + source_from_sky(at, to_sun, over, medium);
 }
 
 fn past_step(haze: Haze, source: vec3f, extinction: vec3f, length: f32) -> Haze {
@@ -77,7 +86,7 @@ fn march(path: Path, count: u32) -> Haze {
         let at = advance(path.ray, step.x);
         let medium = medium_at(u.air, at.height);
         let extinction = medium.extinction - mie_peak(dot(at.up, at.direction)) * medium.mie;
-        haze = past_step(haze, source_at(at, path.to_sun, path.over, medium, vec2f(1.0), 1.0), extinction, step.y);
+        haze = past_step(haze, source_at(at, path.to_sun, path.over, medium), extinction, step.y);
         haze.light_before_turn = select(haze.light_before_turn, haze.light, index < count);
     }
     return haze;

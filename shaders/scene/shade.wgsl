@@ -74,7 +74,7 @@ fn cloud_at(view: ViewRay, spot: Spot) -> Cloud {
     let offset = to_clouds(-view.direction, view.cos_view) * max(view.ground, 0.5);
     let cover = cloud_cover(spot, offset);
     // Near the limb much of what is seen has been turned by the air, and left the clouds at a steeper angle.
-    let opacity = cloud_opacity(cover, view.cos_view + 0.05 * (1.0 - view.cos_view));
+    let opacity = cloud_opacity(cover, view.cos_view + 0.08 * (1.0 - view.cos_view));
     return Cloud(cover * (1.3 - 0.3 * cover), opacity, cloud_relief(spot, offset, cover));
 }
 
@@ -85,16 +85,17 @@ fn shade_ground(view: ViewRay, spot: Spot, ground: Ground, cloud: Cloud, haze: v
     if CLOUDS {
         let cos_sun = dot(view.normal, u.to_sun);
         shadow = cloud_opacity(cloud_cover(spot, to_clouds(u.to_sun, cos_sun)), cos_sun);
-        top = cloud_top(view.normal, sun * lift.cloud, cloud.relief);
+        top = cloud_top(view.normal, sun * lift.cloud, cloud.relief, cloud.mean_opacity);
     }
     var clear = ground_radiance(ground, view.normal, -view.direction, vec2f(shadow, cloud.mean_opacity), sun * lift.ground);
     if ATMOSPHERE {
         let in_scatter = haze.rgb * u.sun_color * (sun * lift.air);
-        let seen = daylight(SEEN_OF_GROUND, view.cos_view);
         // The air under the clouds is in their shadow too.
-        clear = clear * seen.rgb + in_scatter * (1.0 - 0.5 * (1.0 - haze.a) * (shadow + cloud.mean_opacity));
-        // Less green is regained than blue, because the ozone is above the clouds.
-        top = top * mix(seen.rgb, vec3f(1.0), seen.a * vec3f(1.0, 0.94, 1.06)) + in_scatter * haze.a;
+        clear = clear * daylight(SEEN_OF_GROUND, view.cos_view) + in_scatter * (1.0 - 0.5 * (1.0 - haze.a) * (shadow + cloud.mean_opacity));
+        if CLOUDS {
+            // Alpha is for green. Less of the blue comes from under the clouds, and more of the red.
+            top = top * daylight(SEEN_OF_CLOUD, view.cos_view) + in_scatter * (1.0 - (1.0 - haze.a) * vec3f(1.15, 1.0, 0.85));
+        }
     }
     return mix(clear, top, cloud.opacity);
 }
@@ -106,7 +107,7 @@ fn lit_from_below(view: ViewRay, albedo: vec3f) -> vec3f {
     if VIEW != GLOBE {
         return vec3f(1.0);
     }
-    return 1.0 + albedo * vec3f(1.7, 1.6, 1.35) * (max(dot(view.normal, u.to_sun), 0.0) / rayleigh_phase(u.phase.x));
+    return 1.0 + albedo * vec3f(1.65, 1.6, 1.55) * (max(dot(view.normal, u.to_sun), 0.0) / rayleigh_phase(u.phase.x));
 }
 
 // `pixel` is in the whole frame.

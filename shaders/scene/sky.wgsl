@@ -10,9 +10,9 @@ fn sky_at(layer: i32, texel: vec2f) -> vec3f {
     return textureSampleLevel(sky_table, table_sampler, uv, 0.0).rgb;
 }
 
-// What comes along one line of sight, which ends wholly on the ground or wholly in space. Alpha is the share of it
-// that clouds leave open.
-fn along_slant(slant: Slant, is_ground: bool, angle: f32) -> vec4f {
+// What comes along one line of sight, which ends wholly on the ground or wholly in space, and wholly crosses the
+// clouds' shell or passes over it. Alpha is the share of it that clouds leave open.
+fn along_slant(slant: Slant, is_ground: bool, crosses_shell: bool, angle: f32) -> vec4f {
     let low = lowest_point(slant.nadir);
     let up = up_at(slant, low.ring);
     let column = select(SKY_BAND, 0.0, is_ground) + texel_position(sky_column(slant.nadir, is_ground), SKY_BAND);
@@ -48,7 +48,9 @@ fn along_slant(slant: Slant, is_ground: bool, angle: f32) -> vec4f {
             let mirror = sheen(low.cosine);
             let column = SKY_BAND + texel_position(sky_column(vec2f(leg(mirror.y), -mirror.y), false), SKY_BAND);
             let overhead = sky_at(LIGHT_TO_END, vec2f(column, texel.y));
-            let sky = mix(sky_over(up, cloud.y, sun), overhead, exp(-0.3 * u.eye_height) * (1.0 - cloud.y));
+            // An overcast is dimmer towards the horizon.
+            let even = sky_over(up, cloud.y, sun) * mix(1.0, 0.75 + 0.3 * mirror.y, cloud.y);
+            let sky = mix(even, overhead, exp(-square(u.eye_height / 5.0)) * (1.0 - cloud.y));
             radiance += sky * (ground.water * mirror.x);
         }
         light += through * radiance * f32(is_ground);
@@ -57,13 +59,12 @@ fn along_slant(slant: Slant, is_ground: bool, angle: f32) -> vec4f {
         return vec4f(light, 1.0);
     }
 
-    // From above, the shell has an edge of its own.
-    let edge = saturate((CLOUD_HEIGHT - lowest_height(slant.nadir)) / (angle * low.length * RADIUS + 1e-6));
-    let crosses = select(1.0, edge, is_above);
-    let near_light = cloud_top(near_spot.up, sun, cloud_relief(near_spot, vec3f(0.0), near_cover));
+    let crosses = f32(crosses_shell | !is_above);
+    let near_light = cloud_top(near_spot.up, sun, cloud_relief(near_spot, vec3f(0.0), near_cover), cloud_opacity(near_cover, 0.6));
     let under_cover = select(near_cover, far_cover, is_above);
     let under_up = select(near_spot.up, far_up, is_above);
-    let underside = select(near_light, cloud_top(far_up, sun, 1.0), is_above) * underside_share(under_cover, dot(under_up, u.to_sun));
+    let under_top = select(near_light, cloud_top(far_up, sun, 1.0, far_cover), is_above);
+    let underside = underside_of(under_top, under_cover, dot(under_up, u.to_sun));
     let from_below = cloud_opacity(under_cover, exit.cosine) * crosses * clearing(exit.length * RADIUS) * f32(!is_ground);
     let from_above = cloud_opacity(near_cover, near.cosine) * crosses * clearing(near.length * RADIUS) * f32(is_above);
     light = mix(light, sky_at(LIGHT_TO_EXIT, texel) + through * underside, from_below);
@@ -82,26 +83,39 @@ fn through_air(view: ViewRay) -> vec3f {
     return select(rising, min(level * level / max(rising, vec3f(1e-12)), level), dot(view.direction, u.zenith) < 0.0);
 }
 
-// A pixel is parted at the horizon, and from afar the air above that is cut into four slices. They are turns of one
-// loop, which other pixels leave early even in software, where both sides of a branch are run.
+// The clouds' own horizon, in pixels above a line of sight. From beneath they have none.
+fn cloud_horizon(nadir: vec2f, angle: f32) -> f32 {
+    let height = max(u.eye_height - CLOUD_HEIGHT, 0.0) / (RADIUS + CLOUD_HEIGHT);
+    let edge = vec2f(1.0, sqrt(height * (2.0 + height))) / (1.0 + height);
+    let is_over = CLOUDS & (height > 0.0) & (nadir.y > -0.9);
+    return select(-0.5, (edge.x * nadir.y - edge.y * nadir.x) / angle, is_over);
+}
+
+// A pixel is parted at the ground's horizon and the clouds', and from afar the air above them is cut into four slices.
+// The parts are turns of one loop, which other pixels leave early even in software, where both sides of a branch are run.
 fn shade(pixel: vec2f) -> vec4f {
     let view = view_ray_at(pixel, 1.0);
     let slant = slant_of(view.direction);
     let is_sliver = view.height_per_pixel > 1.5 && view.height < u.air.top + 0.5 * view.height_per_pixel;
     // In pixels above the middle of this one.
     let horizon = view.ground - 0.5;
-    let top = select(0.5, clamp((u.air.top - view.height) / view.height_per_pixel, horizon, 0.5), is_sliver);
-    let slices = select(select(1.0, 4.0, is_sliver), 0.0, view.ground >= 1.0);
-    let parts = slices + f32(view.ground > 0.0);
+    let edge = clamp(cloud_horizon(slant.nadir, view.angle), horizon, 0.5);
+    let top = select(0.5, clamp((u.air.top - view.height) / view.height_per_pixel, edge, 0.5), is_sliver);
+    let slices = select(select(1.0, 4.0, is_sliver), 0.0, edge >= 0.5);
+    let parts_of_sky = slices + f32(edge > horizon);
+    let parts = parts_of_sky + f32(view.ground > 0.0);
 
     var light = vec3f(0.0);
     var open = 0.5 - top;
     for (var part = 0.0; part < parts; part += 1.0) {
-        let is_ground = part >= slices;
+        let is_ground = part >= parts_of_sky;
+        let is_low = part >= slices;
+        let slice = mix(vec2f(edge), vec2f(top), (part + vec2f(0.0, 1.0)) / max(slices, 1.0));
+        let span = select(slice, select(vec2f(horizon, edge), vec2f(-0.5, horizon), is_ground), is_low);
         // Mesa 22 goes on running a loop for pixels that have left it.
-        let share = select((top - horizon) / max(slices, 1.0), view.ground, is_ground) * f32(part < parts);
-        let middle = select(horizon + share * (part + 0.5), 0.5 * share - 0.5, is_ground) * view.angle;
-        let seen = along_slant(Slant(slant.outward, normalize(raised(slant.nadir, vec2f(middle, 1.0)))), is_ground, view.angle);
+        let share = (span.y - span.x) * f32(part < parts);
+        let middle = 0.5 * (span.x + span.y) * view.angle;
+        let seen = along_slant(Slant(slant.outward, normalize(raised(slant.nadir, vec2f(middle, 1.0)))), is_ground, is_low, view.angle);
         light += seen.rgb * share;
         open += seen.a * share * f32(!is_ground);
     }

@@ -35,9 +35,9 @@ macro_rules! table {
 }
 
 impl Table {
-    pub const DAYLIGHT: Self = table!("daylight", 4096, 4);
+    pub const DAYLIGHT: Self = table!("daylight", 4096, 5);
     pub const ALL: [Self; 4] =
-        [table!("depth", 128, 64), table!("skylight", 64, 24 * 6 * 2), Self::DAYLIGHT, table!("aureole", 16, 12 * 24)];
+        [table!("depth", 128, 64), table!("skylight", 64, 24 * 6 * 3), Self::DAYLIGHT, table!("aureole", 16, 12 * 24)];
 
     fn upload(&self, gpu: &Gpu) -> wgpu::TextureView {
         let texture = gpu.texture("air table", self.size, 1, gpu.table_format(), wgpu::TextureUsages::COPY_DST);

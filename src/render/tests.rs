@@ -123,7 +123,7 @@ fn trace(air: Air, ground: u8, samples: u32) -> Vec<(f64, f64)> {
 fn air(rayleigh: f32, mie: f32, mie_albedo: f32) -> Air {
     let earth = Air::of_earth(USUAL_HAZE);
     let (rayleigh, mie) = ([rayleigh / earth.rayleigh_scale; 3], [mie / earth.mie_scale; 3]);
-    Air { rayleigh, mie, mie_albedo, ozone: [0.0; 3], ..earth }
+    Air { rayleigh, mie, mie_albedo: [mie_albedo; 3], ozone: [0.0; 3], ..earth }
 }
 
 /// The traced light over that of a formula in the Sun's cosine, where the Sun is high enough for the air to be flat.

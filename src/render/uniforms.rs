@@ -30,7 +30,8 @@ macro_rules! shared {
 }
 
 /// The white balance of the view from space. It makes white cloud neutral through the ozone and the blue haze, which
-/// is how pictures of the Earth are balanced. From the ground, the eye takes the Sun itself for white.
+/// is how pictures of the Earth are balanced. From the ground, the eye takes the Sun itself for white, and linear
+/// light has its true colour.
 const DAYLIGHT_FILM: DVec3 = DVec3::new(0.9, 1.0, 0.98);
 
 type Matrix = [[f32; 4]; 3];
@@ -44,9 +45,8 @@ shared!(Air {
     ozone_peak: f32,
     spherical_albedo: [f32; 3],
     ozone_half_width: f32,
-    mie_albedo: f32,
+    mie_albedo: [f32; 3],
     top: f32,
-    _padding: [f32; 2],
 });
 
 shared!(Disc { direction: [f32; 3], sine_radius: f32, up: [f32; 3], flattening: f32 });
@@ -114,15 +114,14 @@ impl Air {
         Self {
             rayleigh: air::RAYLEIGH.as_vec3().into(),
             rayleigh_scale: air::RAYLEIGH_SCALE_KM as f32,
-            mie: mie.as_vec3().into(),
+            mie: (mie + air::VAPOUR).as_vec3().into(),
             mie_scale: air::MIE_SCALE_KM as f32,
             ozone: air::OZONE.as_vec3().into(),
             ozone_peak: air::OZONE_PEAK_KM as f32,
             spherical_albedo: (1.0 - 1.0 / (1.0 + 0.85 * backward_depth)).as_vec3().into(),
             ozone_half_width: air::OZONE_HALF_WIDTH_KM as f32,
-            mie_albedo: air::MIE_ALBEDO as f32,
+            mie_albedo: (air::MIE_ALBEDO * mie / (mie + air::VAPOUR)).as_vec3().into(),
             top: air::TOP_KM as f32,
-            _padding: [0.0; 2],
         }
     }
 }
@@ -152,7 +151,8 @@ impl Uniforms {
         let ambient = Vec3::splat(floor as f32);
         let (light_color, sun_color, ambient) = match scene.look {
             Look::Natural => {
-                let balanced = DVec3::ONE.lerp(air::SUN_COLOR * DAYLIGHT_FILM, in_space);
+                let from_ground = if linear { air::SUN_COLOR } else { DVec3::ONE };
+                let balanced = from_ground.lerp(air::SUN_COLOR * DAYLIGHT_FILM, in_space);
                 let sun = frame.light_color * (balanced * (AU_KM / ephemeris.sun_km.length()).powi(2)).as_vec3();
                 // A faint floor is moonlight blue, and a full one is white.
                 (sun, sun, vec3(ambient.x.powf(1.12), ambient.y.powf(1.02), ambient.z.powf(0.9)))

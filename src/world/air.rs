@@ -8,9 +8,9 @@ use glam::{DVec3, dvec3};
 
 /// Height at which the air ends.
 pub const TOP_KM: f64 = 100.0;
-/// Scattering by molecules at sea level: the λ⁻⁴ law seen through the sRGB primaries.
-pub const RAYLEIGH: DVec3 = dvec3(6.4e-3, 12.7e-3, 29.8e-3);
-/// Height over which the molecules thin by a factor of e.
+/// Scattering by molecules at sea level: Hansen and Travis's (1974) spectrum, in sunlight, through the sRGB primaries.
+pub const RAYLEIGH: DVec3 = dvec3(6.33e-3, 12.4e-3, 29.5e-3);
+/// How thick the air would be at its density at sea level.
 pub const RAYLEIGH_SCALE_KM: f64 = 8.0;
 /// The aerosols' optical depth at 500 nm, unless another is given.
 pub const USUAL_HAZE: f64 = 0.1;
@@ -18,8 +18,10 @@ pub const USUAL_HAZE: f64 = 0.1;
 pub const MIE: DVec3 = dvec3(0.0527, 0.0600, 0.0747);
 /// Height over which the aerosols thin by a factor of e.
 pub const MIE_SCALE_KM: f64 = 1.5;
-/// The share of the aerosols' extinction that is scattering.
-pub const MIE_ALBEDO: f64 = 0.95;
+/// The share of the aerosols' extinction that is scattering, as over inhabited land.
+pub const MIE_ALBEDO: f64 = 0.9;
+/// Absorption at sea level by water vapour, pairs of oxygen molecules and nitrogen dioxide. They thin as aerosols do.
+pub const VAPOUR: DVec3 = dvec3(5.3e-3, 3.3e-3, 2.7e-3);
 /// Absorption by ozone at its peak, for a column of 0.3 atm-cm.
 pub const OZONE: DVec3 = dvec3(2.2e-3, 1.75e-3, 0.1e-3);
 /// Height of the ozone's peak.
@@ -75,5 +77,8 @@ fn depths(height_km: f64, elevation_deg: f64) -> [DVec3; 2] {
 
 fn extinction(height_km: f64) -> [DVec3; 2] {
     let ozone = OZONE * (1.0 - (height_km - OZONE_PEAK_KM).abs() / OZONE_HALF_WIDTH_KM).max(0.0);
-    [RAYLEIGH * (-height_km / RAYLEIGH_SCALE_KM).exp() + ozone, MIE * ((-height_km / MIE_SCALE_KM).exp() / USUAL_HAZE)]
+    // As `medium_at` in `shaders/lib/air.wgsl`.
+    let molecules = (0.693 * (1.194 * height_km / RAYLEIGH_SCALE_KM).exp() + 0.307).recip();
+    let aerosols = (-height_km / MIE_SCALE_KM).exp();
+    [RAYLEIGH * molecules + VAPOUR * aerosols + ozone, MIE * (aerosols / USUAL_HAZE)]
 }

@@ -17,10 +17,12 @@ const LAYERS: &str = "atmosphere,clouds,lights,glint,relief,seasons,eclipse,moon
 #[test]
 fn real_time_is_near_the_path_tracer_and_raster_is_near_compute() {
     let mut studio = Studio::new();
+    let overcast = format!("center = '0,30'; zoom = 30; shift = '0,-13.3'; cloud-map = {}", studio.white_map());
     for (name, keys) in [
         ("day", "center = '20,10'; zoom = 4"),
         ("terminator", "center = '25,100'; zoom = 6"),
         ("limb", "center = '0,30'; zoom = 30; shift = '0,-13.3'"),
+        ("overcast limb", &overcast),
         ("low orbit", "center = '30,80'; distance = 6800; zoom = 4; shift = '0,-1.7'"),
         ("map", "view = 'map'"),
     ] {

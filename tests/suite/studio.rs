@@ -122,8 +122,8 @@ impl Studio {
 
     /// The mean FLIP from the raster pipeline's picture to those of the path tracer and the compute pipeline.
     pub fn flip_between_pipelines(&mut self, keys: &str) -> [f64; 2] {
-        let [raster, others @ ..] = ["'raster'", "'reference'; samples = 192", "'compute'"]
-            .map(|pipeline| self.image(&frame(&format!("{keys}; size = '192x108'; pipeline = {pipeline}"))));
+        let [raster, others @ ..] = ["'raster'", "'reference'; samples = 256", "'compute'"]
+            .map(|pipeline| self.image(&frame(&format!("{keys}; size = '128x72'; pipeline = {pipeline}"))));
         others.map(|other| compare(&other, &raster).unwrap().flip_mean)
     }
 }

@@ -19,7 +19,18 @@ fn sky_on_ground(cos_sun: f32) -> vec3f {
     return max(4.0 * skylight_at(0.0, cos_sun, OVER_BLACK).z, vec3f(0.0));
 }
 
+fn light_on_cloud(cos_sun: f32) -> vec3f {
+    // The irradiance of a radiance known to second order (Ramamoorthi and Hanrahan 2001).
+    let sky = skylight_at(CLOUD_HEIGHT, cos_sun, OVER_CLOUD);
+    let diffuse = 0.375 * (sky.xx + sky.yy + sky.zz) + 2.0 * sky.z + 1.875 * sky.zz;
+    return beam_at(UP, CLOUD_HEIGHT, leaning(cos_sun)) * cloud_cosine(cos_sun) + max(diffuse, vec3f(0.0));
+}
+
+// The radiance of a floor.
 fn even_ground(over: u32, up: vec3f, to_sun: vec3f) -> vec3f {
+    if over == OVER_CLOUD {
+        return CLOUD_ALBEDO * light_on_cloud(dot(up, to_sun));
+    }
     let albedo = select(vec3f(0.0), EARTH_ALBEDO, over == OVER_EARTH);
     let cos_sun = dot(up, to_sun);
     let light = beam_at(up, 0.0, to_sun) * max(cos_sun, 0.0) + sky_on_ground(cos_sun);
@@ -28,8 +39,9 @@ fn even_ground(over: u32, up: vec3f, to_sun: vec3f) -> vec3f {
 
 // The radiance that meets a ray, apart from the Sun's own disc.
 fn diffuse_along(ray: Ray, to_sun: vec3f, over: u32) -> vec3f {
-    let is_ground = hits_ground(ray);
-    let end = max(select(crossings(ray, u.air.top).y, crossings(ray, 0.0).x, is_ground), 0.0);
+    let floor = crossings(ray, floor_height(over));
+    let is_ground = rise(ray) < 0.0 && floor.y >= 0.0;
+    let end = max(select(crossings(ray, u.air.top).y, floor.x, is_ground), 0.0);
     let haze = march(Path(ray, turning_point(ray, end), end, to_sun, over), 8u);
     return haze.light + haze.through * even_ground(over, advance(ray, end).up, to_sun) * f32(is_ground);
 }
@@ -40,9 +52,9 @@ fn bake_skylight(id: vec2u) {
     let spokes = rings / 2u + 1u; // on one side of the Sun's plane
     let rows = u32(SKYLIGHT_ROWS);
     let over = id.y / rows;
-    let height = square(f32(id.y % rows) / (SKYLIGHT_ROWS - 1.0)) * u.air.top;
+    let height = mix(floor_height(over), u.air.top, square(f32(id.y % rows) / (SKYLIGHT_ROWS - 1.0)));
     let to_sun = leaning(sun_cosine(coordinates(id).x));
-    let horizon = horizon_cosine(height);
+    let horizon = horizon_cosine(max(height - floor_height(over), 0.0));
     var moments: array<vec3f, 6>;
     for (var index = 0u; index < 2u * rings * spokes; index++) {
         // Rings crowd towards the horizon, where the light changes fastest.
@@ -66,34 +78,28 @@ fn bake_skylight(id: vec2u) {
     }
 }
 
-// The scattered share of a surface's radiance is what a lit ground adds to the haze, for each unit of its own.
-fn seen_at_end(path: Path) -> vec3f {
+// The scattered share of a floor's radiance is what it adds to the haze when it is lit, for each unit of its own.
+fn seen_of(over: u32, cos_view: f32) -> vec3f {
+    var path = path_from_space(Ray(UP, 0.0, -leaning(max(cos_view, 0.0))), true, UP);
+    path.end = select(path.end, path.turn, over == OVER_CLOUD);
     let over_black = march(path, 32u);
-    let over_earth = march(Path(path.ray, path.turn, path.end, UP, OVER_EARTH), 32u);
-    return over_black.through + (over_earth.light - over_black.light) / even_ground(OVER_EARTH, UP, UP);
+    path.over = over;
+    return over_black.through + (march(path, 32u).light - over_black.light) / even_ground(over, UP, UP);
 }
 
 fn bake_daylight(id: vec2u) {
     let cosine = sun_cosine(coordinates(id).x);
     let row = i32(id.y);
     var value = beam_at(UP, 0.0, leaning(cosine));
-    var regained = 0.0;
     if row == SKY_ON_GROUND {
         value = sky_on_ground(cosine);
     } else if row == LIGHT_ON_CLOUD {
-        // The irradiance of a radiance known to second order (Ramamoorthi and Hanrahan 2001), then what returns.
-        let sky = skylight_at(CLOUD_HEIGHT, cosine, OVER_EARTH);
-        let diffuse = 0.375 * (sky.xx + sky.yy + sky.zz) + 2.0 * sky.z + 1.875 * sky.zz;
-        let beam = beam_at(UP, CLOUD_HEIGHT, leaning(cosine)) * cloud_cosine(cosine);
-        value = (beam + max(diffuse, vec3f(0.0))) / (1.0 - 0.25 * u.air.spherical_albedo);
-    } else if row == SEEN_OF_GROUND {
-        var path = path_from_space(Ray(UP, 0.0, -leaning(max(cosine, 0.0))), true, UP);
-        value = seen_at_end(path);
-        path.end = path.turn;
-        regained = dot(seen_at_end(path) - value, vec3f(1.0)) / dot(1.0 - value, vec3f(1.0));
+        value = light_on_cloud(cosine);
+    } else if row >= SEEN_OF_GROUND {
+        value = seen_of(select(OVER_EARTH, OVER_CLOUD, row == SEEN_OF_CLOUD), cosine);
     }
-    if row <= SEEN_OF_GROUND {
-        textureStore(table, id, vec4f(value * DAYLIGHT_SCALE, regained));
+    if row <= SEEN_OF_CLOUD {
+        textureStore(table, id, vec4f(value * DAYLIGHT_SCALE, 1.0));
     }
 }
 
@@ -118,7 +124,9 @@ fn bake_aureole(id: vec2u) {
         gathered += diffuse_along(Ray(point.up, point.height, direction), path.to_sun, path.over) / f32(RAYS);
         if index % RAYS == RAYS - 1u {
             let medium = medium_at(u.air, point.height);
-            let source = source_at(point, path.to_sun, path.over, medium, vec2f(1.0), 0.0) + medium.mie * gathered;
+            let molecules = Medium(medium.rayleigh, vec3f(0.0), medium.extinction, medium.anisotropy);
+            let source = source_from_beam(point, path.to_sun, medium) + medium.mie * gathered
+                + source_from_sky(point, path.to_sun, path.over, molecules);
             haze = past_step(haze, source, medium.extinction, step.y);
             gathered = vec3f(0.0);
         }

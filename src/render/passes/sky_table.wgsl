@@ -6,57 +6,77 @@
 
 // The ground and the clouds round one part of a line of sight.
 struct Surroundings {
-    // Radiances.
+    // The radiances of the ground, and of the clouds from beneath: lit from above, and lit by the ground.
     ground: vec3f,
-    cloud_top: vec3f,
     underside: vec3f,
+    echo: vec3f,
     // The share of the Sun's beam, and of the sky, that the clouds stop.
     cloud: vec2f,
 }
 
 fn surroundings(up: vec3f, width_km: f32) -> Surroundings {
-    let spot = spot_at(up, square(width_km / RADIUS));
+    let footprint = square(width_km / RADIUS);
+    let spot = spot_at(up, footprint);
     let cos_sun = dot(up, u.to_sun);
     let sun = with_totality_light(eclipse_at(up, 0.0));
     var cover = 0.0;
+    var sunward_cover = 0.0;
     if CLOUDS {
         cover = cloud_cover(spot, vec3f(0.0));
+        sunward_cover = cloud_cover(spot_at(normalize(up + 0.8 * to_clouds(u.to_sun, cos_sun)), footprint), vec3f(0.0));
     }
-    let cloud = vec2f(cloud_opacity(cover, cos_sun), cloud_opacity(cover, 0.6));
-    // Water sends about a twentieth of the light back as glint, in one direction or another.
+    let cloud = vec2f(cloud_opacity(sunward_cover, cos_sun), cloud_opacity(cover, 0.6));
+    // Glint and backscatter are averaged over all directions, whose mean square towards the Sun is a sixth.
     let ground = ground_at(spot);
-    let matte = Ground(ground.albedo + 0.04 * ground.water * f32(GLINT), vec3f(0.0), 0.0, ground.glow);
-    let top = cloud_top(up, sun, 1.0);
-    let below = ground_radiance(matte, up, up, cloud, sun);
-    return Surroundings(below, top, top * underside_share(cover, cos_sun) + CLOUD_ALBEDO * below, cloud);
+    let glint = (0.005 + sheen(max(cos_sun, 0.0)).x) * saturate(4.0 * cos_sun - 0.1) * (1.0 - cloud.x);
+    let matte = Ground(ground.albedo + glint * ground.water * f32(GLINT), vec3f(0.0), 0.0, ground.glow);
+    let below = ground_radiance(matte, up, 0.6 * up + 0.41 * normalize(u.to_sun - up * cos_sun + 1e-6), cloud, sun);
+    let lower = lower_air();
+    let echo = CLOUD_ALBEDO * below * lower.passed / (1.0 - CLOUD_ALBEDO * lower.returned);
+    return Surroundings(below, underside_of(cloud_top(up, sun, 1.0, cloud.y), cover, cos_sun), echo, cloud);
 }
 
-// The radiance per kilometre that the air scatters of what its surroundings send up and down.
+// The radiance per kilometre that the air scatters of what the ground sends up and the clouds send down.
 fn source_from_around(at: Ray, medium: Medium, around: Surroundings, is_under: bool) -> vec3f {
     // The air sends a share of the ground's light back, and the share of it that is below the point does so first.
+    // Light that reaches a point from all round has crossed about twice the air of that on a level surface.
+    let returned = 2.0 * u.air.spherical_albedo / (1.0 + u.air.spherical_albedo);
     let above = exp(-at.height / u.air.rayleigh_scale);
-    var rising = around.ground * (1.0 - u.air.spherical_albedo * (1.0 - above));
-    var falling = around.ground * u.air.spherical_albedo * above;
+    var rising = around.ground * (1.0 - returned * (1.0 - above)) * (1.0 + horizon_cosine(at.height));
+    var falling = around.ground * returned * above;
     if is_under {
-        falling = mix(falling, around.underside, around.cloud.y);
+        let lower = lower_air();
+        let depth = pow(max(1.0 - at.height / CLOUD_HEIGHT, 1e-6), 1.5);
+        let ceiling = (around.underside + around.echo) * around.cloud.y;
+        rising += ceiling * lower.returned * 2.0 * (1.0 - depth);
+        falling = falling * (1.0 - around.cloud.y) + ceiling * mix(vec3f(1.0), lower.passed * lower.passed, depth);
     } else {
-        let returned = 0.5 * u.air.spherical_albedo;
-        rising = mix(rising, around.cloud_top * (1.0 - returned * (1.0 - 2.0 * above)), around.cloud.y);
-        falling = mix(falling, around.cloud_top * returned * 2.0 * above, around.cloud.y);
+        rising *= 1.0 - around.cloud.y;
+        falling *= 1.0 - around.cloud.y;
     }
     let third = (rising + falling) / 6.0;
     let sky = Skylight(vec3f(0.0), (falling - rising) / 4.0, third, third, third, vec3f(0.0));
     return scatter_skylight(medium, sky, 0.0, dot(at.up, at.direction));
 }
 
-// The same from the Sun and the Moon. `stopped` is the share of the beam, and of the sky, that clouds overhead stop.
-fn source_from_lights(at: Ray, medium: Medium, stopped: vec2f) -> vec3f {
+// The same from the Sun or the Moon, and from the tops of the clouds. `strengths` are the beam's and the skylight's.
+fn source_from_light(at: Ray, medium: Medium, to_light: vec3f, strengths: vec2f, cloud: vec2f, is_under: bool) -> vec3f {
+    var beam = source_from_beam(at, to_light, medium);
+    var sky = source_from_sky(at, to_light, OVER_BLACK, medium);
+    if CLOUDS {
+        beam *= 1.0 - cloud.x * select(1.0 - risen(dot(at.up, to_light), at.height - CLOUD_HEIGHT), 1.0, is_under);
+        sky = mix(sky, source_from_sky(at, to_light, OVER_CLOUD, medium) * f32(!is_under), cloud.y);
+    }
+    return beam * strengths.x + sky * strengths.y;
+}
+
+fn source_from_lights(at: Ray, medium: Medium, cloud: vec2f, is_under: bool) -> vec3f {
     let sun = eclipse_at(at.up, at.height);
     // In totality all light is diffuse, which by day is a quarter of it.
     let strengths = vec2f(sun, mix(4.0 * TOTALITY_LIGHT, 1.0, sun)) * u.adaptation;
-    var source = source_at(at, u.to_sun, OVER_BLACK, medium, strengths * (1.0 - stopped), 1.0);
+    var source = source_from_light(at, medium, u.to_sun, strengths, cloud, is_under);
     if MOONLIT {
-        source += source_at(at, normalize(u.moonlight), OVER_BLACK, medium, vec2f(length(u.moonlight) * (1.0 - stopped.y)), 1.0);
+        source += source_from_light(at, medium, normalize(u.moonlight), vec2f(length(u.moonlight)), cloud.yy, is_under);
     }
     return source * u.sun_color;
 }
@@ -70,7 +90,7 @@ fn aureole_at(slant: Slant) -> vec3f {
     let uv = (texel / AUREOLE_SIZE.xy + vec2f(0.0, floor(slice))) / vec2f(1.0, AUREOLE_SIZE.z);
     let next = textureSampleLevel(aureole_table, table_sampler, uv + vec2f(0.0, 1.0 / AUREOLE_SIZE.z), 0.0);
     let factor = mix(textureSampleLevel(aureole_table, table_sampler, uv, 0.0), next, fract(slice)).rgb;
-    return mix(vec3f(1.0), factor, exp(-u.eye_height / u.air.mie_scale) * f32(!MOONLIT));
+    return mix(vec3f(1.0), factor, exp(-u.eye_height / 4.0) * f32(!MOONLIT));
 }
 
 fn store(id: vec2u, layer: i32, value: vec3f) {
@@ -94,6 +114,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // Four stretches, over each of which the line only falls or only rises. The middle two are under the clouds.
     var stops = array(start, max(shell.x, start), 0.0, onward.x, onward.y);
 
+    // A line that only just dips under the clouds is blended with its neighbour above them, so it is lit like that one.
+    let is_grazing = u.eye_height > CLOUD_HEIGHT && ray.height > CLOUD_HEIGHT - 1.5;
     // A row's step is about a twentieth of the way out.
     let width_km = max(25.0, 0.05 * RADIUS * low.ring.y);
     let aureole = aureole_at(slant);
@@ -101,14 +123,20 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var stretch = 0; stretch < 4; stretch++) {
         let near = stops[stretch];
         let far = stops[stretch + 1];
-        let is_under = stretch == 1 || stretch == 2;
-        let around = surroundings(advance(ray, select(far, near, stretch >= 2)).up, width_km);
-        let steps = select(20u, 8u, is_under);
+        let is_inner = stretch == 1 || stretch == 2;
+        let is_under = is_inner && !is_grazing;
+        // Most of a stretch's air is within a scale height of its low end, and sees several times its height around.
+        let foot = advance(ray, select(far, near, stretch >= 2));
+        let climbing = Ray(foot.up, foot.height, ray.direction * select(-1.0, 1.0, stretch >= 2));
+        let reach = clamp(crossings(climbing, foot.height + u.air.rayleigh_scale).y, 0.0, max(far - near, 0.0));
+        let middle = select(far - 0.5 * reach, near + 0.5 * reach, stretch >= 2);
+        let around = surroundings(advance(ray, middle).up, max(max(width_km, 0.7 * reach), select(50.0, 0.0, is_inner)));
+        let steps = select(20u, 8u, is_inner);
         for (var index = 0u; index < steps && far > near; index++) {
             let step = step_along(ray, near, far, index, steps);
             let at = advance(ray, step.x);
             let medium = medium_at(u.air, at.height);
-            let source = source_from_lights(at, medium, around.cloud * f32(is_under)) * aureole
+            let source = source_from_lights(at, medium, around.cloud, is_under) * aureole
                 + source_from_around(at, medium, around, is_under);
             haze = past_step(haze, source, medium.extinction - mie_peak(dot(at.up, at.direction)) * medium.mie, step.y);
         }
@@ -117,7 +145,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             store(id.xy, THROUGH_TO_ENTRY, haze.through);
         } else if stretch == 2 {
             // A cloud that is seen from below gives back the ground's light.
-            store(id.xy, LIGHT_TO_EXIT, haze.light + haze.through * CLOUD_ALBEDO * around.ground);
+            store(id.xy, LIGHT_TO_EXIT, haze.light + haze.through * around.echo);
             store(id.xy, THROUGH_TO_EXIT, haze.through);
         }
     }

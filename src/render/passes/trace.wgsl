@@ -7,6 +7,8 @@ const STEPS = 10u;
 const MAX_BOUNCES = 32u;
 // The width of the lobe in which paths are sent to look for twilight.
 const GLOW_LOBE = 0.72;
+// The share of paths under a cloud that go on from its top.
+const THROUGH_CLOUD = 0.3;
 
 var<private> pixel_seed: u32;
 var<private> dimension: u32;
@@ -27,8 +29,7 @@ fn random() -> f32 {
 
 fn phase_at(height: f32, cosine: f32) -> vec3f {
     let medium = medium_at(u.air, height);
-    let mie_share = medium.mie / (medium.rayleigh + medium.mie + 1e-20);
-    return mix(vec3f(rayleigh_phase(cosine)), vec3f(mie_phase(cosine)), mie_share);
+    return scattering_at(medium, cosine) / (medium.rayleigh + medium.mie + 1e-20);
 }
 
 struct Scattered {
@@ -178,23 +179,25 @@ fn trace(view: ViewRay) -> vec4f {
 
         // The Sun's light from the surface, and from one point in the air.
         var surface = advance(ray, end);
-        // Half of the paths that meet a cloud from below go on from its top.
+        // A path that meets a cloud from below takes the Sun's light on its top, and some go on from there.
         let is_below = is_cloud && !is_cloud_top;
-        let goes_through = is_below & (VIEW == SKY) & (random() < 0.5);
+        let sees_through = is_below & (VIEW == SKY);
+        let goes_through = sees_through & (random() < THROUGH_CLOUD);
         let is_underside = is_below && !goes_through;
         surface.height = select(0.0, CLOUD_HEIGHT + select(0.002, -0.002, is_underside), is_cloud);
         // A cloud's top stands above the rest, so it keeps a Sun that is just under its horizon.
-        let beam = beam_at(surface, select(1e9, 0.0, is_cloud_top | goes_through), footprint);
+        let beam = beam_at(surface, select(1e9, 0.0, is_cloud_top | sees_through), footprint);
         let cos_sun = dot(surface.up, u.to_sun);
-        var albedo = vec3f(CLOUD_ALBEDO * f32(is_cloud) * select(1.0, 2.0, is_below & (VIEW == SKY)));
+        var albedo = vec3f(CLOUD_ALBEDO * f32(is_cloud));
         var mirror = vec2f(0.0);
-        if is_cloud_top | goes_through {
+        if is_cloud_top | sees_through {
             let spot = spot_at(surface.up, cloud_footprint);
             let cover = cloud_cover(spot, vec3f(0.0));
             let relief = cloud_relief(spot, vec3f(0.0), cover);
-            albedo *= select(1.0, underside_share(cover, cos_sun), goes_through);
+            let share = select(1.0, underside_share(cover, cos_sun), sees_through);
             let cosine = select(max(cos_sun, 0.0), cloud_cosine(cos_sun), ATMOSPHERE) * relief;
-            light += weight * air.through * albedo * lambert(beam * (cosine * lift.cloud), night_light_on_cloud(surface.up));
+            light += weight * air.through * albedo * share * lambert(beam * (cosine * lift.cloud), night_light_on_cloud(surface.up));
+            albedo *= select(1.0, select(1.0 / (1.0 - THROUGH_CLOUD), share / THROUGH_CLOUD, goes_through), sees_through);
         } else if is_ground && !is_cloud {
             let ground = ground_at(spot_at(surface.up, footprint));
             albedo = ground.albedo;
