@@ -99,6 +99,7 @@ impl Rows<'_> {
             halving.fill((new, band.start), (self.get(sources.clone())?, sources.start), SRGB.light(), SRGB.byte());
             Ok(())
         })
+        .skipping()
     }
 }
 

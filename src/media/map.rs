@@ -1,10 +1,17 @@
-//! Equirectangular maps, loaded at the width that a frame needs and with their mip levels.
+//! Equirectangular maps, loaded whole at the width that a frame needs and with their mip levels.
 
-use super::{BuiltIn, Image, Picture, Rows, Source, clouds::cloud_cover, decode_map, halve::Contents};
+use super::{
+    BuiltIn, Image, Imagery, Picture, Rows, Source, clouds::CoverCurves, decode_map, halve::Contents,
+    pieces::whole_mosaic,
+};
 use crate::{Error, Result, error::invalid};
-use std::path::{Path, PathBuf};
+use chrono::NaiveDate;
+use std::{
+    io::Cursor,
+    path::{Path, PathBuf},
+};
 
-/// Nothing wider is kept, which holds the largest map allowed to under 750 MB.
+/// Nothing wider is held whole, which keeps the largest map allowed to under 750 MB.
 const MAX_WIDTH: u32 = 16_384;
 
 /// What a map shows.
@@ -22,16 +29,70 @@ pub(crate) enum MapKind {
     Grain,
 }
 
+impl MapKind {
+    /// Those for which a scene can name its own.
+    pub const REPLACEABLE: [Self; 3] = [Self::Day, Self::Clouds, Self::Night];
+
+    /// The scene key that names it.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Clouds => "cloud-map",
+            Self::Night => "night-map",
+            _ => "day-map",
+        }
+    }
+}
+
 /// Where a map comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum MapSource {
     BuiltIn,
-    /// The user's file, blended towards a second by a weight of 255. Clouds darker than the threshold are clear sky.
+    /// A picture, blended towards a second by a weight of 255. Clouds darker than the threshold are clear sky.
     Files {
-        first: PathBuf,
+        first: MapFile,
         second: Option<(PathBuf, u8)>,
         cloud_threshold: Option<u8>,
     },
+    /// The tiles of this day.
+    Mosaic(NaiveDate),
+}
+
+/// A picture of the whole Earth.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum MapFile {
+    Path(PathBuf),
+    Named(Imagery),
+}
+
+impl MapSource {
+    pub fn is_downloaded(&self) -> bool {
+        matches!(self, Self::Files { first: MapFile::Named(_), .. } | Self::Mosaic(_))
+    }
+}
+
+/// The width that a frame needs chooses among the sizes of a download.
+impl MapFile {
+    pub(super) fn name(&self, width: u32) -> String {
+        match self {
+            Self::Path(path) => path.display().to_string(),
+            Self::Named(imagery) => imagery.download(width).address,
+        }
+    }
+
+    pub(super) fn open(&self, files: &dyn Source, width: u32) -> Result<Picture<'static>> {
+        let name = self.name(width);
+        let stream = match self {
+            Self::Path(path) => files.open(path).map_err(Error::io(format!("read the map {name}")))?,
+            Self::Named(imagery) => Box::new(Cursor::new(files.downloader()?.get(&imagery.download(width))?)),
+        };
+        Picture::open_map(stream, &name)
+    }
+
+    fn read(&self, files: &dyn Source, width: u32) -> Result<Image> {
+        let map = self.open(files, width)?;
+        let (full_width, _) = map.size();
+        map.into_map(halvings(full_width, width))
+    }
 }
 
 /// A map and each halving of it, in one channel or four.
@@ -48,18 +109,13 @@ impl Mipmap {
                 let map = BuiltIn::for_width(kind, width);
                 decode_map(&map.read(files)?, "a built-in map", halvings(map.serves, width))?
             }
-            MapSource::Files { first, second, cloud_threshold } => {
-                let mut image = read(files, first, width)?;
-                if let Some((path, weight)) = second {
-                    let other = read(files, path, width)?;
-                    if (image.width, image.height) != (other.width, other.height) {
-                        let [first, second] = [first, path].map(|path| path.display());
-                        return Err(invalid!("{first} and {second} differ in size, so they cannot be blended"));
-                    }
-                    image = blend(image, other, *weight)?;
+            MapSource::Files { first, second, cloud_threshold } => match blended_whole(files, first, second, width)? {
+                image if kind == MapKind::Clouds => {
+                    CoverCurves::new(&image, *cloud_threshold).cover(&image, 0, image.height)
                 }
-                if kind == MapKind::Clouds { cloud_cover(&image, *cloud_threshold) } else { image }
-            }
+                image => image,
+            },
+            MapSource::Mosaic(date) => whole_mosaic(files, *date, width)?,
         };
         let top = if kind == MapKind::Day { rgba(top)? } else { top };
         let is_data = matches!(kind, MapKind::Terrain | MapKind::Clouds | MapKind::Seasons | MapKind::Grain);
@@ -68,18 +124,34 @@ impl Mipmap {
 }
 
 fn halvings(full: u32, wanted: u32) -> u32 {
-    (full / wanted).max(1).ilog2().max(full.div_ceil(MAX_WIDTH).next_power_of_two().ilog2())
+    (full / wanted).max(1).ilog2().max(least_halvings(full))
 }
 
-fn read(files: &dyn Source, path: &Path, width: u32) -> Result<Image> {
-    let name = path.display().to_string();
-    let file = files.open(path).map_err(Error::io(format!("read the map {name}")))?;
-    let map = Picture::open_map(file, &name)?;
-    let (full_width, _) = map.size();
-    map.into_map(halvings(full_width, width))
+/// Those that a map needs if it is to be held whole.
+pub(super) fn least_halvings(full: u32) -> u32 {
+    full.div_ceil(MAX_WIDTH).next_power_of_two().ilog2()
 }
 
-fn blend(first: Image, second: Image, weight: u8) -> Result<Image> {
+pub(super) fn blended_whole(
+    files: &dyn Source,
+    first: &MapFile,
+    second: &Option<(PathBuf, u8)>,
+    width: u32,
+) -> Result<Image> {
+    let image = first.read(files, width)?;
+    let Some((path, weight)) = second else { return Ok(image) };
+    let other = MapFile::Path(path.clone()).read(files, width)?;
+    if (image.width, image.height) != (other.width, other.height) {
+        return Err(differ_in_size(first, path));
+    }
+    blend(image, other, *weight)
+}
+
+pub(super) fn differ_in_size(first: &MapFile, second: &Path) -> Error {
+    invalid!("{} and {} differ in size, so they cannot be blended", first.name(0), second.display())
+}
+
+pub(super) fn blend(first: Image, second: Image, weight: u8) -> Result<Image> {
     let (mut first, second) =
         if first.channels == second.channels { (first, second) } else { (rgba(first)?, rgba(second)?) };
     let weight = u16::from(weight);
@@ -89,6 +161,6 @@ fn blend(first: Image, second: Image, weight: u8) -> Result<Image> {
     Ok(first)
 }
 
-fn rgba(image: Image) -> Result<Image> {
+pub(super) fn rgba(image: Image) -> Result<Image> {
     if image.channels == 4 { Ok(image) } else { Rows::of(&image).rgba().into_image() }
 }

@@ -23,6 +23,8 @@ pub(crate) struct Rows<'a> {
     held: Vec<u8>,
     /// The number of the first row that is held.
     top: usize,
+    /// Whether the supply can start at any later row.
+    can_skip: bool,
 }
 
 impl<'a> Rows<'a> {
@@ -31,7 +33,12 @@ impl<'a> Rows<'a> {
         channels: usize,
         supply: impl FnMut(Range<usize>, &mut Vec<u8>) -> Result<()> + Send + 'a,
     ) -> Self {
-        Self { width, height, channels, supply: Box::new(supply), held: Vec::new(), top: 0 }
+        Self { width, height, channels, supply: Box::new(supply), held: Vec::new(), top: 0, can_skip: false }
+    }
+
+    /// For a supply that need not make the rows that are passed over.
+    pub fn skipping(self) -> Self {
+        Self { can_skip: true, ..self }
     }
 
     pub fn of(image: &'a Image) -> Self {
@@ -60,8 +67,11 @@ impl<'a> Rows<'a> {
             }
             let top = wanted.start.min(end);
             self.held.drain(..(top - self.top) * stride);
-            self.top = top;
-            let next = if end < wanted.start { self.band(end..wanted.start) } else { end..wanted.end };
+            self.top = if self.can_skip { wanted.start } else { top };
+            let next = match self.top < wanted.start {
+                true => self.band(end..wanted.start),
+                false => end.max(self.top)..wanted.end,
+            };
             (self.supply)(next, &mut self.held)?;
         }
     }
@@ -92,6 +102,20 @@ impl<'a> Rows<'a> {
             change(self.get(band.clone())?, extend(rows, band.len() * stride)?);
             Ok(())
         })
+        .skipping()
+    }
+
+    /// The same picture, each of whose rows is shown to `look`, with its number, when it is asked for.
+    pub fn inspect(mut self, mut look: impl FnMut(usize, &[u8]) + Send + 'a) -> Self {
+        let stride = self.stride();
+        Self::new(self.size(), self.channels, move |wanted, rows| {
+            let band = self.band(wanted);
+            let new = self.get(band.clone())?;
+            band.zip(new.chunks(stride)).for_each(|(y, row)| look(y, row));
+            rows.extend_from_slice(new);
+            Ok(())
+        })
+        .skipping()
     }
 
     /// The picture laid over black, in grey or RGB.

@@ -1,12 +1,13 @@
 //! Where the bytes of a scene's files come from. Nothing that draws opens a file by itself.
 
-use crate::{Error, Result};
+use super::{Download, Downloader};
+use crate::{Error, Result, error::invalid};
 use std::{
     collections::BTreeMap,
     fs::File,
     io::{self, BufRead, BufReader, Cursor, ErrorKind, Read, Seek},
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
 /// A pipe is held in memory, so it may carry no more than this.
@@ -33,15 +34,37 @@ pub trait Source: Send + Sync {
         let read = self.open(name).and_then(|file| file.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes));
         read.map(|_| bytes).map_err(Error::io(format!("read {}", name.display())))
     }
+
+    /// What gets the named sources, such as `nasa`. Without one they are an error.
+    fn downloader(&self) -> Result<&dyn Downloader> {
+        Err(no_downloader())
+    }
+}
+
+fn no_downloader() -> Error {
+    invalid!("the named sources, such as nasa and live, cannot be downloaded here; give a file")
 }
 
 /// The file system. A pipe gives its bytes only once, so they are kept for as long as the process lives.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disk;
 
+static DOWNLOADER: OnceLock<&dyn Downloader> = OnceLock::new();
+
+impl Disk {
+    /// Lets it serve the named sources too, for the rest of the process. Only the first call counts.
+    pub fn download_with(downloader: &'static dyn Downloader) {
+        DOWNLOADER.get_or_init(|| downloader);
+    }
+}
+
 impl Source for Disk {
     fn open(&self, name: &Path) -> io::Result<Box<dyn Stream>> {
         static PIPES: Mutex<BTreeMap<PathBuf, Arc<[u8]>>> = Mutex::new(BTreeMap::new());
+        if let Some(elements) = Download::elements(name) {
+            let bytes = elements.and_then(|elements| self.downloader()?.get(&elements));
+            return Ok(Box::new(Cursor::new(bytes.map_err(io::Error::other)?)));
+        }
         let seekable = |file| Box::new(BufReader::with_capacity(1 << 16, file));
         if name.is_file() {
             return Ok(seekable(File::open(name)?));
@@ -59,6 +82,10 @@ impl Source for Disk {
 
     fn has(&self, name: &Path) -> bool {
         name.exists() && !name.is_dir()
+    }
+
+    fn downloader(&self) -> Result<&dyn Downloader> {
+        DOWNLOADER.get().copied().ok_or_else(no_downloader)
     }
 }
 

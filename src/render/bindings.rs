@@ -3,6 +3,7 @@
 use super::{
     Gpu,
     maps::Maps,
+    pieces::Atlases,
     program::{self, TEXTURE},
     tables::{Table, Tables},
     uniforms::Uniforms,
@@ -19,18 +20,20 @@ pub(super) struct Bindings {
     /// One black texel, in place of whatever is not loaded.
     blank: wgpu::TextureView,
     pub maps: Maps,
+    pub pieces: Atlases,
     pub tables: Tables,
 }
 
 impl Bindings {
     pub fn new(gpu: &Gpu) -> Self {
-        let uniforms = BindingType::Buffer {
+        let buffer = |has_dynamic_offset| BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: true,
+            has_dynamic_offset,
             min_binding_size: None,
         };
         let samplers = [BindingType::Sampler(wgpu::SamplerBindingType::Filtering); 2];
-        let types = [uniforms].into_iter().chain(samplers).chain([TEXTURE; Table::ALL.len() + Maps::TEXTURES]);
+        let textures = [TEXTURE; Table::ALL.len() + Maps::TEXTURES + Atlases::TEXTURES];
+        let types = [buffer(true)].into_iter().chain(samplers).chain(textures).chain([buffer(false)]);
         let sampler = |label, [address_mode_u, address_mode_v]: [AddressMode; 2], mipmap_filter| {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some(label),
@@ -64,6 +67,7 @@ impl Bindings {
             ],
             blank: blank.create_view(&Default::default()),
             maps: Maps::default(),
+            pieces: Atlases::new(gpu),
             tables: Default::default(),
         }
     }
@@ -73,8 +77,9 @@ impl Bindings {
         let size = wgpu::BufferSize::new(size_of::<Uniforms>() as u64);
         let uniforms = BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
         let samplers = self.samplers.iter().map(BindingResource::Sampler);
-        let views = self.tables.views.iter().map(Option::as_ref).chain(self.maps.views());
+        let views = self.tables.views.iter().map(Option::as_ref).chain(self.maps.views()).chain(self.pieces.views());
         let textures = views.map(|view| BindingResource::TextureView(view.unwrap_or(&self.blank)));
-        program::group(&self.gpu, "frame", &self.layout, [uniforms].into_iter().chain(samplers).chain(textures))
+        let resources = [uniforms].into_iter().chain(samplers).chain(textures);
+        program::group(&self.gpu, "frame", &self.layout, resources.chain([self.pieces.tables.as_entire_binding()]))
     }
 }

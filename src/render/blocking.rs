@@ -3,11 +3,11 @@
 use super::{AdapterChoice, Gpu, Job, Renderer, Target, Tile, inputs::Input, jobs, passes, stopwatch::Stopwatch};
 use crate::{
     Result,
-    media::Disk,
+    media::{Disk, Spares},
     scene::{Frame, Size},
 };
 use rayon::prelude::*;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
 impl Renderer {
     /// A renderer that is ready for a frame, on the best adapter that can build its pipelines.
@@ -15,13 +15,22 @@ impl Renderer {
     /// The files load while the device opens, and upload while the pipelines are built.
     pub fn open<'a>(adapter: impl Into<AdapterChoice<'a>>, frame: &Frame) -> Result<Self> {
         let (sender, loaded) = mpsc::channel();
-        for input in Input::all(frame, &Disk) {
-            let sender = sender.clone();
-            rayon::spawn_fifo(move || _ = sender.send(input.load(&Disk)));
+        let spares = Arc::<Spares>::default();
+        for inputs in by_map(Input::all(frame, &Disk)) {
+            let (sender, spares) = (sender.clone(), spares.clone());
+            rayon::spawn_fifo(move || {
+                for input in inputs {
+                    let loaded = input.load(&Disk, &spares);
+                    let has_failed = loaded.is_err();
+                    if sender.send(loaded).is_err() || has_failed {
+                        break;
+                    }
+                }
+            });
         }
         drop(sender);
         Gpu::first_that(adapter, |gpu| {
-            let mut renderer = Self::new(&gpu);
+            let mut renderer = Self { spares: spares.clone(), ..Self::new(&gpu) };
             let like = Target::new(&gpu, Size { width: 1, height: 1 }, false);
             let compiles: Vec<_> = renderer.missing_pipelines(frame, &like).collect();
             let built = std::thread::scope(|scope| {
@@ -40,7 +49,9 @@ impl Renderer {
 
     /// Loads the frame's files, unless they are installed.
     pub fn prepare(&mut self, frame: &Frame) -> Result<()> {
-        self.run(self.missing_inputs(frame).collect())?;
+        let groups = by_map(self.missing_inputs(frame)).into_iter();
+        let loads = groups.map(|inputs| inputs.into_iter().map(|input| self.job(input)).collect());
+        self.run(loads.chain(self.missing_tables(frame).map(|job| vec![job])).collect())?;
         self.check_satellites(frame)
     }
 
@@ -58,7 +69,7 @@ impl Renderer {
         target: &Target,
         mut append: impl FnMut(&mut wgpu::CommandEncoder, f64),
     ) -> Result<Option<wgpu::SubmissionIndex>> {
-        self.run(self.missing_pipelines(frame, target).collect())?;
+        self.build_pipelines(frame, target)?;
         let steps = Self::steps(frame, tile.size);
         let mut in_flight = None;
         for step in 0..steps {
@@ -75,7 +86,8 @@ impl Renderer {
 
     /// Draws one step of a frame, and returns the device's milliseconds for each of its passes.
     pub fn time_passes(&mut self, frame: &Frame, target: &Target) -> Result<Vec<(&'static str, f64)>> {
-        self.run(self.missing(frame, target))?;
+        self.prepare(frame)?;
+        self.build_pipelines(frame, target)?;
         // New passes have nothing to reuse.
         self.passes = passes::all(&self.gpu);
         self.stopwatch = Stopwatch::start(&self.gpu)?;
@@ -84,9 +96,26 @@ impl Renderer {
         recorded.and(std::mem::take(&mut self.stopwatch).read(&self.gpu, encoder))
     }
 
-    fn run(&mut self, jobs: Vec<Job>) -> Result<()> {
-        let finished: Vec<_> = jobs.par_iter().map(Job::run).collect::<Result<_>>()?;
-        finished.into_iter().for_each(|finished| self.install(finished));
+    fn build_pipelines(&mut self, frame: &Frame, like: &Target) -> Result<()> {
+        self.run(self.missing_pipelines(frame, like).map(|job| vec![job]).collect())
+    }
+
+    /// The groups run at once, and the jobs of each in turn.
+    fn run(&mut self, groups: Vec<Vec<Job>>) -> Result<()> {
+        let finished = groups.par_iter().flat_map_iter(|jobs| jobs.iter().map(Job::run));
+        finished.collect::<Result<Vec<_>>>()?.into_iter().for_each(|finished| self.install(finished));
         Ok(())
     }
+}
+
+/// A map's pieces follow its whole, so that a large file is never being decoded twice at once.
+fn by_map(inputs: Vec<Input>) -> Vec<Vec<Input>> {
+    let mut groups: Vec<Vec<Input>> = Vec::new();
+    for input in inputs {
+        match groups.iter_mut().find(|group| input.map_kind().is_some() && group[0].map_kind() == input.map_kind()) {
+            Some(group) => group.push(input),
+            None => groups.push(vec![input]),
+        }
+    }
+    groups
 }

@@ -5,12 +5,13 @@ use super::{
     inputs::{Contents, Input, Loaded},
     maps,
     passes::bake,
+    pieces::Atlas,
     program::{Pipeline, Recipe},
     tables::Tables,
 };
 use crate::{
     Result,
-    media::{Annotations, BuiltIn, MapKind, MapSource, Source},
+    media::{Annotations, BuiltIn, MapKind, MapSource, Source, Spares},
     world::Satellites,
 };
 use std::sync::Arc;
@@ -24,7 +25,7 @@ pub struct Job {
 
 #[derive(Clone)]
 pub(super) enum Task {
-    Load(Input, Arc<dyn Source>),
+    Load(Input, Arc<dyn Source>, Arc<Spares>),
     Build(Recipe, wgpu::BindGroupLayout),
     /// The air's tables for a haze.
     Bake(f64),
@@ -42,6 +43,7 @@ pub(super) enum Product {
 /// An input as the passes use it.
 pub(super) enum Resident {
     Map(MapKind, wgpu::TextureView),
+    Pieces(MapKind, Atlas),
     Annotations(Annotations),
     Satellites(Satellites),
 }
@@ -50,7 +52,7 @@ impl Job {
     /// Does the work, which may take seconds.
     pub fn run(&self) -> Result<Finished> {
         match &self.task {
-            Task::Load(input, files) => upload(&self.gpu, input.load(&**files)?),
+            Task::Load(input, files, spares) => upload(&self.gpu, input.load(&**files, spares)?),
             Task::Bake(haze) => Ok(Finished(Product::Tables(bake::tables(&self.gpu, *haze, self.gpu.table_format())?))),
             Task::Build(recipe, shared) => Ok(Finished(Product::Pipeline(*recipe, recipe.build(&self.gpu, shared)?))),
         }
@@ -58,7 +60,9 @@ impl Job {
 
     /// In a browser, the built-in map that must be in the renderer's source first. `maps/x.jpg` is `assets/maps/x.jpg`.
     pub fn to_fetch(&self) -> Option<&'static str> {
-        let Task::Load(Input::Map { kind, source: MapSource::BuiltIn, width, .. }, _) = &self.task else { return None };
+        let Task::Load(Input::Map { kind, source: MapSource::BuiltIn, width, .. }, ..) = &self.task else {
+            return None;
+        };
         BuiltIn::for_width(*kind, *width).to_fetch()
     }
 
@@ -66,12 +70,32 @@ impl Job {
     pub fn is_input(&self) -> bool {
         !matches!(self.task, Task::Build(..))
     }
+
+    /// How much a first picture needs it.
+    pub fn urgency(&self) -> Urgency {
+        match &self.task {
+            Task::Load(Input::Pieces { .. }, ..) => Urgency::Detail,
+            Task::Load(Input::Map { source, .. }, ..) if source.is_downloaded() => Urgency::Download,
+            _ => Urgency::Essential,
+        }
+    }
+}
+
+/// A host that draws while jobs run should let none wait for one of another urgency.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Urgency {
+    /// A pipeline or a local file.
+    Essential,
+    /// A map that may wait for the network. A built-in one stands in for it.
+    Download,
+    /// The sharper pieces of a map.
+    Detail,
 }
 
 impl PartialEq for Job {
     fn eq(&self, other: &Self) -> bool {
         match (&self.task, &other.task) {
-            (Task::Load(this, _), Task::Load(other, _)) => this == other,
+            (Task::Load(this, ..), Task::Load(other, ..)) => this == other,
             (Task::Build(this, _), Task::Build(other, _)) => this == other,
             (Task::Bake(this), Task::Bake(other)) => this == other,
             _ => false,
@@ -82,6 +106,7 @@ impl PartialEq for Job {
 pub(super) fn upload(gpu: &Gpu, Loaded { input, contents, warnings }: Loaded) -> Result<Finished> {
     let resident = match contents {
         Contents::Map(kind, map) => Resident::Map(kind, maps::upload(gpu, kind, map)?),
+        Contents::Pieces(kind, pieces) => Resident::Pieces(kind, Atlas::upload(gpu, kind, pieces)?),
         Contents::Annotations(annotations) => Resident::Annotations(annotations),
         Contents::Satellites(satellites) => Resident::Satellites(satellites),
     };

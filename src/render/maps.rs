@@ -3,14 +3,14 @@
 use super::{Gpu, uniforms::Uniforms};
 use crate::{
     Result,
-    media::{MapKind, Mipmap},
+    media::{Image, MapKind, Mipmap},
     scene::Size,
 };
 use std::f32::consts::TAU;
 use wgpu::TextureFormat;
 
 /// Leans towards the sharper of two mip levels, because bilinear filtering has already softened each.
-const LEVEL_BIAS: f32 = -0.4;
+pub(super) const LEVEL_BIAS: f32 = -0.4;
 
 /// In the order of [`MapKind`].
 #[derive(Default)]
@@ -41,15 +41,29 @@ impl Maps {
 pub(super) fn upload(gpu: &Gpu, kind: MapKind, Mipmap(mut levels): Mipmap) -> Result<wgpu::TextureView> {
     let limit = gpu.device.limits().max_texture_dimension_2d;
     levels.retain(|level| level.width.max(level.height) <= limit);
-    let format = if levels[0].channels == 1 { TextureFormat::R8Unorm } else { TextureFormat::Rgba8Unorm };
     let size = Size { width: levels[0].width, height: levels[0].height };
-    let texture =
-        gpu.texture(&format!("{kind:?} map"), size, levels.len() as u32, format, wgpu::TextureUsages::COPY_DST);
+    let texture = texture(gpu, &format!("{kind:?} map"), size, levels.len() as u32, levels[0].channels);
+    let places = (0..).map(|mip_level| wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() });
+    write(gpu, places.zip(levels))?;
+    Ok(texture.create_view(&Default::default()))
+}
+
+/// A texture for images of one channel or four.
+pub(super) fn texture(gpu: &Gpu, label: &str, size: Size, levels: u32, channels: usize) -> wgpu::Texture {
+    let format = if channels == 1 { TextureFormat::R8Unorm } else { TextureFormat::Rgba8Unorm };
+    gpu.texture(label, size, levels, format, wgpu::TextureUsages::COPY_DST)
+}
+
+/// Copies each image to its place.
+pub(super) fn write<'a>(
+    gpu: &Gpu,
+    images: impl Iterator<Item = (wgpu::TexelCopyTextureInfo<'a>, Image)>,
+) -> Result<()> {
     let mut in_flight = None;
-    for (mip_level, level) in (0..).zip(levels) {
-        let rows = gpu.profile.upload_bytes() / level.stride();
-        for (y, piece) in (0..).step_by(rows).zip(level.data.chunks(rows * level.stride())) {
-            // The device takes one piece while the next is staged.
+    for (place, image) in images {
+        let rows = gpu.profile.upload_bytes() / image.stride();
+        for (y, band) in (0..).step_by(rows).zip(image.data.chunks(rows * image.stride())) {
+            // The device takes one band while the next is staged.
             if y > 0
                 && let Some(earlier) = in_flight.replace(gpu.queue.submit([]))
             {
@@ -57,21 +71,19 @@ pub(super) fn upload(gpu: &Gpu, kind: MapKind, Mipmap(mut levels): Mipmap) -> Re
             }
             gpu.queue.write_texture(
                 wgpu::TexelCopyTextureInfo {
-                    mip_level,
-                    origin: wgpu::Origin3d { x: 0, y, z: 0 },
-                    ..texture.as_image_copy()
+                    origin: wgpu::Origin3d { y: place.origin.y + y, ..place.origin },
+                    ..place
                 },
-                piece,
-                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(level.stride() as u32), ..Default::default() },
+                band,
+                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(image.stride() as u32), ..Default::default() },
                 wgpu::Extent3d {
-                    width: level.width,
-                    height: (piece.len() / level.stride()) as u32,
+                    width: image.width,
+                    height: (band.len() / image.stride()) as u32,
                     depth_or_array_layers: 1,
                 },
             );
         }
     }
     gpu.queue.submit([]);
-    gpu.check()?;
-    Ok(texture.create_view(&Default::default()))
+    gpu.check()
 }

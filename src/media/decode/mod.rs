@@ -131,17 +131,46 @@ impl<'a> Picture<'a> {
         Ok(if rows.channels == 2 { rows.rgba() } else { rows })
     }
 
+    /// Reads it to the end, on this thread alone, to find any damage.
+    pub fn verify(mut self) -> Result<()> {
+        self.codec.prepare_map(3);
+        self.require_memory(0)?;
+        let mut rows = Self::decoded_rows(self.codec, self.name, self.format);
+        let height = rows.height as usize;
+        rows.get(height - 1..height).map(drop)
+    }
+
+    /// Whether all of it is in memory while its rows are read.
+    pub fn is_held_whole(&self) -> bool {
+        let is_turned = self.placement().is_ok_and(|(orientation, _)| orientation != Orientation::UPRIGHT);
+        is_turned || self.codec.held_whole_as().is_some()
+    }
+
     /// As [`decode_map`].
-    pub fn into_map(mut self, halvings: u32) -> Result<Image> {
-        let (halvings, full) = (halvings.min(u32::BITS), self.codec.layout());
-        let (orientation, shift) = match &self.tags.extent {
-            Some(extent) => extent.place(full.size).map_err(|cause| invalid!("{} {cause}", self.name))?,
-            None => (self.tags.orientation, 0),
-        };
-        let reduced_by_codec = self.codec.prepare_map(halvings);
+    pub fn into_map(self, halvings: u32) -> Result<Image> {
+        self.map_rows(halvings.min(u32::BITS), Holding::Whole)?.into_image()
+    }
+
+    /// The rows of that map, of which few are in memory at once if the file allows.
+    pub fn into_map_rows(self, halvings: u32) -> Result<Rows<'a>> {
+        let holding = if self.is_held_whole() { Holding::Whole } else { Holding::Rows };
+        self.map_rows(halvings, holding)
+    }
+
+    /// The turn, and the shift in columns before it, that centre the map on Greenwich.
+    fn placement(&self) -> Result<(Orientation, usize)> {
+        let Some(extent) = &self.tags.extent else { return Ok((self.tags.orientation, 0)) };
+        extent.place(self.codec.layout().size).map_err(|cause| invalid!("{} {cause}", self.name))
+    }
+
+    fn map_rows(mut self, halvings: u32, holding: Holding) -> Result<Rows<'a>> {
+        let full = self.codec.layout();
+        let (orientation, shift) = self.placement()?;
+        // A codec that reduces a picture holds all of the result.
+        let reduced_by_codec = self.codec.prepare_map(if holding == Holding::Whole { halvings } else { 0 });
         // A map is turned once it is small. Each copy has four bytes a texel, and a third more for mip levels.
         self.tags.orientation = Orientation::UPRIGHT;
-        let copies = if orientation == Orientation::UPRIGHT { 1 } else { 2 };
+        let copies = u64::from(holding == Holding::Whole) + u64::from(orientation != Orientation::UPRIGHT);
         self.require_memory(copies * (full.pixels() >> halvings >> halvings) * 16 / 3)?;
 
         let mut rows = extent::shifted(self.stored_rows(), shift);
@@ -152,18 +181,28 @@ impl<'a> Picture<'a> {
             rows = rows.halved();
         }
         let rows = orientation.turn(rows)?;
-        if rows.channels == 1 { rows } else { rows.rgba() }.into_image()
+        Ok(if rows.channels == 1 { rows } else { rows.rgba() })
     }
 
     /// The rows in sRGB, in the file's own order.
     fn stored_rows(self) -> Rows<'a> {
-        let Self { name, format, mut codec, tags } = self;
-        let layout = codec.layout();
-        let rows = Rows::new(layout.size, layout.samples * layout.sample_bytes, move |wanted, rows| {
-            codec.append(wanted, rows).map_err(|fault| fault.explain(&name, format.name()))
-        });
-        colour::to_srgb(rows, layout, tags.profile.as_ref())
+        let layout = self.codec.layout();
+        colour::to_srgb(Self::decoded_rows(self.codec, self.name, self.format), layout, self.tags.profile.as_ref())
     }
+
+    fn decoded_rows(mut codec: Box<dyn Codec + 'a>, name: String, format: Format) -> Rows<'a> {
+        let layout = codec.layout();
+        Rows::new(layout.size, layout.samples * layout.sample_bytes, move |wanted, rows| {
+            codec.append(wanted, rows).map_err(|fault| fault.explain(&name, format.name()))
+        })
+    }
+}
+
+/// How much of a map is in memory at once.
+#[derive(Clone, Copy, PartialEq)]
+enum Holding {
+    Whole,
+    Rows,
 }
 
 #[derive(Clone, Copy)]
