@@ -36,6 +36,14 @@ pub enum Error {
         /// The file, and what is wrong with it.
         message: String,
     },
+    /// A named source could not be had.
+    #[error("cannot download {address}: {cause}")]
+    Download {
+        /// The URL.
+        address: String,
+        /// What went wrong.
+        cause: String,
+    },
     /// The graphics adapter is missing or failed.
     #[error(transparent)]
     Gpu(#[from] GpuError),

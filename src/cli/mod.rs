@@ -3,6 +3,7 @@
 mod adapters;
 mod almanac;
 mod compare;
+mod download;
 mod draw_args;
 mod events;
 mod install;
@@ -55,6 +56,8 @@ enum Command {
     Scene(scene::Args),
     /// List the graphics adapters, best first, or check one
     Adapters(adapters::Args),
+    /// Show or empty the cache of downloads
+    Cache(download::Args),
     /// Print the Sun's direction and colour, at one time or as a series
     Sun(sun::Args),
     /// Print or plot a place's sunrises, twilights and Moon times
@@ -89,6 +92,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Wallpaper(args) => args.run()?,
         Command::Adapters(args) => return args.run(),
         Command::Scene(args) => args.run()?,
+        Command::Cache(args) => args.run()?,
         Command::Sun(args) => args.run()?,
         Command::Almanac(args) => args.run()?,
         Command::Events(args) => args.run()?,

@@ -1,5 +1,6 @@
 //! The scene's keys as command-line options.
 
+use super::download::{self, Network};
 use crate::{
     Result, machine,
     scene::{Form, Key, Layer, Scene, Settings},
@@ -33,17 +34,23 @@ impl Subset for Whole {
 pub(super) struct SceneArgs<S = Whole> {
     pub(super) file: Option<PathBuf>,
     pub(super) options: Settings,
+    network: Network,
     subset: PhantomData<S>,
 }
 
 impl<S> SceneArgs<S> {
     pub(super) fn load(&self) -> Result<Scene> {
+        download::allow(self.network);
         Scene::load(self.file.as_deref(), &self.options, machine::local_zone)
     }
 }
 
 fn keys<S: Subset>() -> impl Iterator<Item = &'static Key> {
     Scene::keys().iter().filter(|key| S::takes(key))
+}
+
+fn can_download<S: Subset>() -> bool {
+    keys::<S>().any(|key| key.suggestions().next().is_some())
 }
 
 fn option(key: &'static Key, defaults: &Scene) -> Arg {
@@ -93,6 +100,8 @@ impl<S: Subset> clap::Args for SceneArgs<S> {
         let file = Arg::new("scene").long("scene").value_name("FILE").value_parser(value_parser!(PathBuf));
         let defaults = Scene::default();
         let command = command.arg(file.help("A TOML scene or a PNG capture; other options override it"));
+        let offline = Arg::new("offline").long("offline").action(ArgAction::SetTrue);
+        let command = command.args(can_download::<S>().then(|| offline.help("Take named sources from the cache only")));
         command.args(keys::<S>().map(|key| option(key, &defaults)))
     }
 
@@ -113,7 +122,9 @@ impl<S: Subset> clap::FromArgMatches for SceneArgs<S> {
                 options.push(key, values.cloned().collect::<Vec<_>>());
             }
         }
-        Ok(Self { file: matches.get_one("scene").cloned(), options, subset: PhantomData })
+        let network =
+            if can_download::<S>() && matches.get_flag("offline") { Network::Offline } else { Network::Online };
+        Ok(Self { file: matches.get_one("scene").cloned(), options, network, subset: PhantomData })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -26,6 +26,7 @@ impl Args {
         }
         // A capture's size is kept wherever it fits, so that the viewer shows the same pixels.
         let screen_share = (!scene.options.has("size")).then_some(if scene.file.is_some() { 1.0 } else { 0.8 });
+        super::download::carry_on();
         viewer::run(
             &scene.load()?,
             viewer::Options { paused, screen_share, capture_dir, adapter, metadata: !no_metadata },

@@ -11,11 +11,14 @@ use std::path::Path;
 
 /// The PNG text chunks of a capture: its scene, and what else its pixels depend on.
 pub(super) fn describe(gpu: &Gpu, scene: &Scene, checksums: &mut Checksums) -> Result<Vec<(&'static str, String)>> {
-    Ok(vec![
+    let mut text = vec![
         (METADATA_KEY, scene.record(checksums)?),
         ("daylit.version", env!("CARGO_PKG_VERSION").into()),
         ("daylit.adapter", gpu.description()),
-    ])
+    ];
+    let credits = scene.credits().join("\n");
+    text.extend((!credits.is_empty()).then_some(("Copyright", credits)));
+    Ok(text)
 }
 
 /// Saves the frame as PNG, JPEG or EXR by the path's extension, or as PNG on standard output for `-`.

@@ -12,24 +12,24 @@ const SAMPLED: [usize; 2] = [512, 256];
 /// A value for each grey.
 type ByGrey = [f32; 256];
 
-/// With no threshold, the cover is whatever makes the picture look like the real Earth.
-pub(super) fn cloud_cover(image: &Image, threshold: Option<u8>) -> Image {
-    let curves = CoverCurves::new(image, threshold);
-    let mut data = vec![0; image.data.len() / image.channels];
-    let rows = data.par_chunks_mut(image.width as usize).zip(image.data.par_chunks(image.stride()));
-    rows.enumerate().for_each(|(y, (covers, pixels))| {
-        let curve = curves.at((y as f32 + 0.5) / image.height as f32);
-        covers.iter_mut().zip(pixels.chunks(image.channels)).for_each(|(cover, pixel)| *cover = curve[grey(pixel)]);
-    });
-    Image { channels: 1, data, ..*image }
-}
-
 /// The cover for each grey, along each of the [`PARALLELS`].
-struct CoverCurves(Vec<ByGrey>);
+pub(super) struct CoverCurves(Vec<ByGrey>);
 
 impl CoverCurves {
-    /// From a picture of the whole Earth, of any size.
-    fn new(whole: &Image, threshold: Option<u8>) -> Self {
+    /// The cover in a part of the picture that starts at row `top` of `map_height`.
+    pub fn cover(&self, image: &Image, top: usize, map_height: u32) -> Image {
+        let mut data = vec![0; image.data.len() / image.channels];
+        let rows = data.par_chunks_mut(image.width as usize).zip(image.data.par_chunks(image.stride()));
+        rows.enumerate().for_each(|(y, (covers, pixels))| {
+            let curve = self.at(((top + y) as f32 + 0.5) / map_height as f32);
+            covers.iter_mut().zip(pixels.chunks(image.channels)).for_each(|(cover, pixel)| *cover = curve[grey(pixel)]);
+        });
+        Image { channels: 1, data, ..*image }
+    }
+
+    /// From a picture of the whole Earth, of any size. With no threshold, the cover is whatever makes the picture look
+    /// like the real Earth.
+    pub fn new(whole: &Image, threshold: Option<u8>) -> Self {
         let Some(clear) = threshold.map(f32::from) else { return Self::matching_photographs(whole) };
         let rising = std::array::from_fn(|grey| (grey as f32 - clear).max(0.0) / (255.0 - clear).max(1.0));
         Self(vec![rising; PARALLELS])

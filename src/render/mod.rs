@@ -15,6 +15,7 @@ mod jobs;
 mod maps;
 mod overlay;
 mod passes;
+mod pieces;
 mod program;
 mod readback;
 mod recorder;
@@ -31,7 +32,7 @@ mod variant;
 
 pub use gpu::{AdapterChoice, Gpu, Profile, Window};
 pub(crate) use inputs::Input;
-pub use jobs::{Finished, Job};
+pub use jobs::{Finished, Job, Urgency};
 #[cfg(feature = "viewer")]
 pub(crate) use overlay::system_fonts;
 pub(crate) use overlay::{Ink, Lettering};
@@ -40,7 +41,7 @@ pub use target::{Target, Tile};
 
 use crate::{
     Error, Result,
-    media::{Annotations, Disk, Source},
+    media::{Annotations, Disk, Source, Spares},
     scene::{Frame, Layer, Pipeline, Size},
     world::{Satellites, air::USUAL_HAZE},
 };
@@ -59,6 +60,7 @@ use variant::Variant;
 pub struct Renderer {
     gpu: Gpu,
     files: Arc<dyn Source>,
+    spares: Arc<Spares>,
     /// In place of the Earth's.
     #[cfg(test)]
     air: Option<Air>,
@@ -85,6 +87,7 @@ impl Renderer {
         Self {
             gpu: gpu.clone(),
             files,
+            spares: Arc::default(),
             #[cfg(test)]
             air: None,
             bindings: Bindings::new(gpu),
@@ -110,8 +113,13 @@ impl Renderer {
     }
 
     /// The work that is left before the frame can be drawn in full on a target like this one.
+    ///
+    /// Each job is of use as soon as it is installed. Whole maps come first, and then their sharper pieces.
     pub fn missing(&self, frame: &Frame, like: &Target) -> Vec<Job> {
-        self.missing_pipelines(frame, like).chain(self.missing_inputs(frame)).collect()
+        let inputs = self.missing_inputs(frame);
+        let stand_ins = inputs.iter().filter_map(Input::stand_in).filter(|input| !self.has_map_like(input));
+        let loads = stand_ins.chain(inputs.iter().cloned()).map(|input| self.job(input));
+        self.missing_pipelines(frame, like).chain(self.missing_tables(frame)).chain(loads).collect()
     }
 
     /// Puts what a job made to use.
@@ -120,14 +128,17 @@ impl Renderer {
         match product {
             Product::Pipeline(recipe, pipeline) => self.pipelines.0.push((recipe, pipeline)),
             Product::Tables(tables) => self.bindings.tables = tables,
+            Product::Input { input: input @ Input::StandIn(_), .. } if self.has_map_like(&input) => {}
             Product::Input { input, resident, warnings } => {
                 match resident {
                     Resident::Map(kind, map) => self.bindings.maps.set(kind, map),
+                    Resident::Pieces(kind, atlas) => self.bindings.pieces.set(kind, atlas),
                     Resident::Annotations(annotations) => self.annotations = Arc::new(annotations),
                     Resident::Satellites(satellites) => self.satellites = Arc::new(satellites),
                 }
                 self.installed.retain(|old| !input.replaces(old));
                 self.installed.push(input);
+                self.bindings.pieces.match_to(&self.gpu, &self.installed);
                 self.warn(warnings);
             }
         }
@@ -217,13 +228,24 @@ impl Renderer {
         self.warnings.0.extend(new);
     }
 
-    fn missing_inputs(&self, frame: &Frame) -> impl Iterator<Item = Job> {
-        let missing = Input::all(frame, &*self.files).into_iter().filter(|input| !self.installed.contains(input));
+    fn missing_inputs(&self, frame: &Frame) -> Vec<Input> {
+        Input::all(frame, &*self.files).into_iter().filter(|input| !self.installed.contains(input)).collect()
+    }
+
+    fn missing_tables(&self, frame: &Frame) -> Option<Job> {
         let haze = frame.scene.haze;
         let lacks_tables = needs_tables(frame) && haze != USUAL_HAZE && self.bindings.tables.haze != Some(haze);
-        let tasks =
-            missing.map(|input| Task::Load(input, self.files.clone())).chain(lacks_tables.then_some(Task::Bake(haze)));
-        tasks.map(|task| Job { task, gpu: self.gpu.clone() })
+        lacks_tables.then(|| Job { task: Task::Bake(haze), gpu: self.gpu.clone() })
+    }
+
+    fn job(&self, input: Input) -> Job {
+        Job { task: Task::Load(input, self.files.clone(), self.spares.clone()), gpu: self.gpu.clone() }
+    }
+
+    /// Whether any whole map of the input's kind is installed.
+    fn has_map_like(&self, input: &Input) -> bool {
+        let wholes = self.installed.iter().filter(|other| !matches!(other, Input::Pieces { .. }));
+        wholes.map(Input::map_kind).any(|kind| kind == input.map_kind())
     }
 
     fn missing_pipelines(&self, frame: &Frame, like: &Target) -> impl Iterator<Item = Job> {

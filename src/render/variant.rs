@@ -9,6 +9,7 @@ use super::{
     tables::Table,
 };
 use crate::{
+    media::MapKind,
     scene::{Background, Frame, Layer, Layers, Look, Projection, ROBINSON, View},
     world::{EARTH_RADIUS_KM, LIMB_DARKENING},
 };
@@ -41,6 +42,8 @@ pub(super) struct Variant {
     /// Whether the part that is drawn has any ground, and whether the Moon lights the air.
     ground: bool,
     moonlit: bool,
+    /// Whether each of [`MapKind::REPLACEABLE`] may have sharper pieces.
+    in_pieces: [bool; 3],
     /// Whether the background is other than black.
     backdrop: bool,
     /// Whether the target takes linear light instead of sRGB.
@@ -60,6 +63,7 @@ impl Variant {
         evened: false,
         ground: true,
         moonlit: false,
+        in_pieces: [false; 3],
         backdrop: false,
         linear: false,
     };
@@ -86,6 +90,7 @@ impl Variant {
             evened: !linear && evenness(frame) > 0.0,
             ground: true,
             moonlit: heavens.is_moonlit,
+            in_pieces: MapKind::REPLACEABLE.map(|kind| frame.is_in_pieces(kind)),
             backdrop: scene.background != Background::BLACK,
             linear,
         }
@@ -149,6 +154,9 @@ impl Variant {
         declare("EVENED", &self.evened);
         declare("GROUND", &self.ground);
         declare("MOONLIT", &self.moonlit);
+        for (kind, in_pieces) in MapKind::REPLACEABLE.iter().zip(self.in_pieces) {
+            declare(&format!("{}-in-pieces", kind.key()), &in_pieces);
+        }
         declare("BACKDROP", &self.backdrop);
         declare("LINEAR", &self.linear);
         Layers::NATURAL.iter().for_each(|layer| declare(&layer.to_string(), &self.layers.has(layer)));

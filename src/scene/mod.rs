@@ -10,9 +10,11 @@ mod framer;
 mod keyframes;
 mod keys;
 mod layers;
+mod maps;
 mod months;
 mod options;
 mod projection;
+mod sight;
 mod storage;
 mod value;
 
@@ -27,9 +29,11 @@ pub use framer::Framer;
 pub use keyframes::Keyframes;
 pub use keys::{Form, Key};
 pub use layers::{Layer, Layers};
+pub(crate) use maps::{MapPlan, download_film};
 pub(crate) use months::Months;
 pub use options::Scene;
 pub(crate) use projection::ROBINSON;
+pub use sight::GroundPoint;
 pub use storage::{METADATA_KEY, Settings};
 pub use value::{Heading, Pair, Size};
 
@@ -107,6 +111,7 @@ impl Scene {
             (Look::Lambert, _) => Layers::NONE,
         };
         let clock = if self.has_day_cycle() && self.view() == View::Sky { Layer::Clock.into() } else { Layers::NONE };
+        let usual = if self.shows_mosaic() { usual.without(maps::IN_A_MOSAIC) } else { usual };
         usual.with(clock).with(self.show).without(self.hide).within(self.possible_layers())
     }
 

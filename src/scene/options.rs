@@ -132,11 +132,11 @@ options! {
         ride: Option<String> = None, "SATELLITE", unset("none"), needs(SATELLITES);
     }
     "Maps (equirectangular JPEG, PNG, TIFF or WebP; {month} stands for 01 or 1 to 12)" {
-        /// The ground by day
+        /// The ground by day; or nasa, the month's Blue Marble; or nasa-daily, the day's satellite mosaic
         day_map: Option<PathBuf> = None, "FILE", unset("built-in");
-        /// The lights at night
+        /// The lights at night; or nasa, the Black Marble
         night_map: Option<PathBuf> = None, "FILE", unset("built-in"), needs(LIGHTS);
-        /// The clouds, white on black
+        /// The clouds, white on black; or live, the newest
         cloud_map: Option<PathBuf> = None, "FILE", unset("built-in"), needs(CLOUDS);
         /// Darker pixels of your cloud map are clear sky; auto gives any map the real Earth's cover
         cloud_threshold: Option<u32> = None, "N", range(0.0, 255.0), needs(OWN_CLOUDS);

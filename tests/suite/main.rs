@@ -8,6 +8,7 @@ mod compare;
 #[cfg(target_os = "linux")]
 mod desktop;
 #[cfg(target_os = "linux")]
+mod downloads;
 mod drivers;
 mod eclipses;
 mod embedding;
@@ -28,6 +29,7 @@ mod markers;
 mod natural;
 mod numbers;
 mod overlays;
+mod pieces;
 mod projections;
 mod properties;
 mod satellites;

@@ -69,6 +69,9 @@ impl Args {
                 }
             }
         }
+        if self.once {
+            super::download::make_do(&mut scene)?;
+        }
         let frame = Frame::new(&scene)?;
 
         // Desktops cache by file name, so the new picture goes to the file that is not showing.

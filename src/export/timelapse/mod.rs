@@ -20,7 +20,7 @@ use crate::Result;
 use crate::error::invalid;
 use crate::media::{Alpha, AtomicFile, Disk, StillFormat, StillWriter};
 use crate::render::{Input, Renderer};
-use crate::scene::{Checksums, Frame, Framer, Keyframes, Scene};
+use crate::scene::{Checksums, Frame, Framer, Keyframes, Scene, download_film};
 use crate::world::Series;
 
 const MAX_FRAMES: usize = 1_000_000;
@@ -71,6 +71,7 @@ impl Timelapse {
             return Err(invalid!("--only starts past the end: this time-lapse has {count} frames, counted from 0"));
         }
         let scene = self.keyframes.first();
+        download_film(self.numbers().map(|number| self.framer.frame(&self.scene(number)?)), &Disk)?;
         let mut inputs = self.checked_inputs()?;
         inputs.extend(scene.marker_images());
         inputs.extend(scene_files.iter().cloned());
@@ -129,7 +130,7 @@ impl Timelapse {
                 let inputs = Input::all(&self.framer.frame(&scene)?, &Disk);
                 let first = first_inputs.get_or_insert_with(|| inputs.clone());
                 for input in inputs.iter().filter(|input| !first.contains(input)) {
-                    input.load(&Disk)?;
+                    input.check(&Disk)?;
                 }
             }
         }
