@@ -1,6 +1,5 @@
 //! What the keys do. One table is both the key map and the help sheet.
 
-use crate::world::Span;
 use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
 /// Something that the user asks for, by a key or a button.
@@ -9,7 +8,8 @@ pub(super) enum Action {
     /// Moves time by this many seconds, and then on smoothly for as long as the key is held.
     Scrub(i64),
     /// Moves the date, keeping the local time of day.
-    Step(Span),
+    Days(i64),
+    Months(i32),
     Pause,
     Slower,
     RealTime,
@@ -67,10 +67,8 @@ impl Action {
                 plain(&[(Named(ArrowLeft), Scrub(-600)), (Named(ArrowRight), Scrub(600))], "10 minutes; hold to scrub"),
                 with(SHIFT, &[(Named(ArrowLeft), Scrub(-3600)), (Named(ArrowRight), Scrub(3600))], "1 hour"),
                 with(CTRL, &[(Named(ArrowLeft), Scrub(-10)), (Named(ArrowRight), Scrub(10))], "10 seconds"),
-                plain(&[(Named(ArrowUp), Step(Span::from_days(1))), (Named(ArrowDown), Step(Span::from_days(-1)))],
-                    "A day forward, back"),
-                plain(&[(Named(PageUp), Step(Span::from_months(1))), (Named(PageDown), Step(Span::from_months(-1)))],
-                    "A month forward, back"),
+                plain(&[(Named(ArrowUp), Days(1)), (Named(ArrowDown), Days(-1))], "A day forward, back"),
+                plain(&[(Named(PageUp), Months(1)), (Named(PageDown), Months(-1))], "A month forward, back"),
                 plain(&[(Named(NamedKey::Space), Pause)], "Pause, play"),
                 plain(&[(Char('J'), Slower), (Char('K'), RealTime), (Char('L'), Faster)], "Slower, real time, faster"),
                 plain(&[(Char('N'), Now)], "Now"),
@@ -118,7 +116,7 @@ impl Action {
 
     /// Whether the keyboard's own repeat does it again.
     pub(super) fn repeats(self) -> bool {
-        matches!(self, Self::Step(_) | Self::Event { .. } | Self::Zoom(_))
+        matches!(self, Self::Days(_) | Self::Months(_) | Self::Event { .. } | Self::Zoom(_))
     }
 }
 

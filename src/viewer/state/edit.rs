@@ -63,7 +63,7 @@ impl State {
     }
 
     /// Takes the scene if it is valid, and otherwise says why not.
-    fn adopt(&mut self, scene: Result<Scene>) -> bool {
+    pub(super) fn adopt(&mut self, scene: Result<Scene>) -> bool {
         match scene.and_then(|scene| scene.validate().and_then(|()| scene.resolve(self.now))) {
             Ok(scene) => {
                 if (scene.tz, &scene.place) != (self.scene.tz, &self.scene.place) {

@@ -1,16 +1,18 @@
 //! All that the viewer knows, as plain values. Actions and edits change it; it needs no window, GPU or clock.
 
+mod calendar;
 mod edit;
 mod playback;
 mod steer;
 #[cfg(test)]
 mod tests;
+mod visit;
 
 use super::action::Action;
 use crate::{
     Result,
-    scene::{Follow, Heading, Scene, View},
-    world::{Zone, next_event},
+    scene::Scene,
+    world::{Place, Zone},
 };
 use chrono::{DateTime, TimeDelta, Utc};
 use playback::Scrub;
@@ -47,6 +49,8 @@ pub(super) struct State {
     pub(super) now: DateTime<Utc>,
     pub(super) playing: bool,
     scrub: Option<Scrub>,
+    stride: Option<calendar::Stride>,
+    detour: Option<visit::Detour>,
     pub(super) panel: bool,
     /// Whether the panel is yet to put the cursor in the place's field.
     pub(super) searching: bool,
@@ -68,6 +72,8 @@ impl State {
             now,
             playing: scene.time.is_relative(),
             scrub: None,
+            stride: None,
+            detour: None,
             panel: false,
             searching: false,
             help: false,
@@ -82,7 +88,8 @@ impl State {
     pub(super) fn apply(&mut self, action: Action) {
         match action {
             Action::Scrub(seconds) => self.start_scrub(seconds),
-            Action::Step(span) => self.step(span, 1),
+            Action::Days(days) => self.step_days(days),
+            Action::Months(months) => self.step_months(months),
             Action::Pause => self.playing = !self.playing,
             Action::Slower => self.change_rate(false),
             Action::RealTime => self.play_at(1.0),
@@ -115,21 +122,6 @@ impl State {
         };
     }
 
-    fn visit_event(&mut self, forward: bool) {
-        let Some(event) = next_event(self.time(), forward) else { return self.warn(playback::end_of_time()) };
-        self.go_to(event.time);
-        self.playing = false;
-        match (event.facing(), self.scene.view()) {
-            (None, _) => {}
-            (Some(_), View::Sky) => self.scene.heading = Heading::Sun,
-            (Some(at), _) => {
-                self.scene.center = Some(steer::tidy(at).into());
-                self.scene.follow = self.scene.follow.and(Some(Follow::Earth));
-            }
-        }
-        self.tell(event);
-    }
-
     /// Shows news, in place of the last.
     pub(super) fn tell(&mut self, news: impl ToString) {
         self.toast(news.to_string(), false, TimeDelta::seconds(3));
@@ -144,4 +136,11 @@ impl State {
         self.toasts.retain(|toast| toast.is_error != is_error);
         self.toasts.push(Toast { text, is_error, until: self.now + time });
     }
+}
+
+/// A place's name, or its coordinates in short.
+pub(super) fn place_words(place: &Place) -> String {
+    let (north, east) = (if place.at.lat < 0.0 { 'S' } else { 'N' }, if place.at.lon < 0.0 { 'W' } else { 'E' });
+    let coordinates = || format!("{:.2}°{north} {:.2}°{east}", place.at.lat.abs(), place.at.lon.abs());
+    place.name().map_or_else(coordinates, Into::into)
 }

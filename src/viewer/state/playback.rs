@@ -1,10 +1,7 @@
 //! How the scene's time moves, and how it reads.
 
 use super::State;
-use crate::{
-    scene::Key,
-    world::{Span, YEARS},
-};
+use crate::{scene::Key, world::YEARS};
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use std::time::Duration;
 
@@ -66,16 +63,9 @@ impl State {
         }
     }
 
-    pub(in crate::viewer) fn step(&mut self, span: Span, times: i64) {
-        match span.add_to(self.time(), times, self.zone) {
-            Ok(time) => self.go_to(time),
-            Err(_) => self.warn(end_of_time()),
-        }
-    }
-
     pub(super) fn start_scrub(&mut self, step_s: i64) {
         self.scrub = Some(Scrub { step_s, from: self.now + HOLD });
-        self.step(Span::from_seconds(step_s), 1);
+        self.go_to(self.time() + TimeDelta::seconds(step_s));
     }
 
     /// Changes the step of the key that is held, as when Shift joins it.

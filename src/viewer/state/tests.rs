@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    scene::{Frame, Key, Pair, Projection},
+    scene::{Frame, Key, Pair, Projection, View},
     viewer::action::Cap,
     world::LatLon,
 };
@@ -219,4 +219,51 @@ fn a_dropped_file_opens_its_scene_in_the_same_window() {
     std::fs::write(&file, format!("{SOLSTICE}\nplace = 'Tokyo'")).unwrap();
     state.open(file.path());
     assert_eq!((state.title().as_str(), state.scene.size.width), ("daylit – Fri 21 Jun 2024 21:00:00 JST", 640));
+}
+
+#[test]
+fn a_skipped_hour_or_a_short_month_does_not_throw_later_steps_off() {
+    for (scene, keys, expected) in [
+        ("time = '2023-03-25 02:30'; tz = 'Europe/Berlin'", &[ArrowUp, ArrowUp][..], "27 Mar 2023 02:30"),
+        ("time = '2023-03-27 02:30'; tz = 'Europe/Berlin'", &[ArrowDown, ArrowDown], "25 Mar 2023 02:30"),
+        ("time = '2023-02-26 02:30'; tz = 'Europe/Berlin'", &[PageUp, ArrowUp], "27 Mar 2023 02:30"),
+        ("time = '2023-03-25 02:30'; tz = 'Europe/Berlin'", &[ArrowUp, ArrowRight, ArrowUp], "27 Mar 2023 03:40"),
+        ("time = '2023-01-31 09:00'", &[PageUp, PageUp], "31 Mar 2023 09:00"),
+        ("time = '2023-01-31 09:00'", &[PageUp, ArrowDown, PageUp], "27 Mar 2023 09:00"),
+        // Samoa had no 30 December 2011.
+        ("time = '2011-12-31 09:00'; tz = 'Pacific/Apia'", &[ArrowDown, ArrowDown], "29 Dec 2011 09:00"),
+    ] {
+        for playing in [false, true] {
+            let mut state = opened(scene);
+            state.playing = playing;
+            for key in keys {
+                state.wait(400);
+                state.press(*key, NONE);
+            }
+            assert!(state.clock_words().join(" ").contains(expected), "{scene}: {:?}", state.clock_words());
+        }
+    }
+}
+
+#[test]
+fn e_shows_an_eclipsed_moon_or_says_that_it_is_not_up() {
+    // The total eclipse of 2025-03-14, at 06:59 UT, was overhead at 3°N 102°W (Espenak, NASA GSFC).
+    for start in ["", "view = 'map'", "place = 'Dallas'", "place = 'Dallas'; projection = 'fisheye'; hide = 'moon'"] {
+        let mut state = opened(&format!("time = '2025-03-10'; {start}"));
+        let before = state.scene.clone();
+        let frame = Frame::new(&state.type_keys("E").scene).unwrap();
+        let spot = frame.scene.spot().unwrap();
+        let seen = crate::world::Observer::new(spot).sees(frame.ephemeris.moon_km);
+        let pixel = frame.camera.project_direction(spot.earth_from_local() * seen.local).unwrap();
+        assert!(pixel.distance(dvec2(960.0, 540.0)) < 10.0 && seen.elevation() > 50.0, "{start}: {pixel}");
+        assert!(frame.layers.has(crate::scene::Layer::Moon) && frame.camera.pixels_per_radian() > 20_000.0);
+        assert_eq!(state.type_keys("E").toasts[0].text, "March equinox");
+        assert_eq!(Scene { time: before.time, ..state.scene }, before, "the next visit is back in the old view");
+    }
+    for view in ["globe", "sky"] {
+        let mut state = opened(&format!("time = '2025-03-10'; place = 'Delhi'; view = '{view}'"));
+        assert_eq!(state.type_keys("E").toasts[0].text, "Total lunar eclipse: the Moon is not up at Delhi, IN");
+    }
+    let mut night = opened("time = '2024-04-01'; place = 'Delhi'; view = 'sky'");
+    assert_eq!(night.type_keys("E").toasts[0].text, "Total solar eclipse: the Sun is not up at Delhi, IN");
 }

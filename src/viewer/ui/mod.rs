@@ -14,7 +14,7 @@ pub(super) use status::Activity;
 pub(super) use theme::SURFACE;
 
 use super::state::State;
-use crate::{export::Comparison, world::Place};
+use crate::export::Comparison;
 use egui::{Align2, Context, CursorIcon, Label, PointerButton, Rect, RichText, Sense, Ui, Vec2};
 use glam::{DVec2, dvec2};
 
@@ -92,11 +92,4 @@ fn toasts(ui: &Ui, state: &State, free: Rect) {
         });
         room.max.y -= toast.rect.height() + 8.0;
     }
-}
-
-/// A place's name, or its coordinates in short.
-fn place_words(place: &Place) -> String {
-    let (north, east) = (if place.at.lat < 0.0 { 'S' } else { 'N' }, if place.at.lon < 0.0 { 'W' } else { 'E' });
-    let coordinates = || format!("{:.2}°{north} {:.2}°{east}", place.at.lat.abs(), place.at.lon.abs());
-    place.name().map_or_else(coordinates, Into::into)
 }

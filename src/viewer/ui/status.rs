@@ -4,7 +4,10 @@ use super::{
     theme::{self, BRIGHT, SUN, TEXT},
     timeline::Timeline,
 };
-use crate::viewer::{action::Action, state::State};
+use crate::viewer::{
+    action::Action,
+    state::{State, place_words},
+};
 use egui::{Align, CursorIcon, Frame, Label, Layout, Margin, Panel, Rect, RichText, Sense, Shape, Stroke, Ui, vec2};
 
 const HEIGHT: f32 = 34.0;
@@ -32,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, timeline: &mut Timeline, acti
                 let note = match activity {
                     Some((what, Some(progress))) => Some(format!("{what} {:.0}%", progress * 100.0)),
                     Some((what, None)) => Some(format!("{what}…")),
-                    None => state.scene.place.as_ref().map(super::place_words),
+                    None => state.scene.place.as_ref().map(place_words),
                 };
                 let room = ui.available_rect_before_wrap();
                 let strip = (room.width() - 150.0).min(420.0);

@@ -3,7 +3,7 @@
 use super::theme::{BRIGHT, DIM, SURFACE};
 use crate::{
     viewer::state::State,
-    world::{Ephemerides, LatLon, Span, SunModel, Zone},
+    world::{Ephemerides, LatLon, SunModel, Zone},
 };
 use chrono::{DateTime, Datelike, Days, NaiveDate, TimeDelta, Utc};
 use egui::{
@@ -113,7 +113,7 @@ impl Timeline {
         let rect =
             labelled(ui, 64.0, "JFMAMJJASOND".chars().zip(0..).map(|(m, n)| (m.into(), (n as f32 + 0.5) / 12.0)));
         if let Some(share) = dragged_to(ui.interact(rect, ui.make_persistent_id("year"), Sense::DRAG), rect) {
-            state.step(Span::from_days(1), (share * last as f32).round() as i64 - i64::from(date.ordinal0()));
+            state.step_days((share * last as f32).round() as i64 - i64::from(date.ordinal0()));
         }
         self.year.paint(ui, state, rect, first, [73, 64], |point| ((point.x * 365.0) as u64, point.y));
         let at = rect.lerp_inside(vec2(date.ordinal0() as f32 / last as f32, share_of_day(state)));
