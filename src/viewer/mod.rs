@@ -7,6 +7,8 @@ mod action;
 mod capture;
 mod comparison;
 mod compositor;
+#[cfg(target_os = "linux")]
+mod display;
 mod maps;
 mod pace;
 mod picture;
@@ -31,6 +33,8 @@ use winit::{
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     window::WindowId,
 };
+
+const DISPLAY_LOST: &str = "the connection to the display was lost";
 
 /// What the viewer needs besides a scene.
 #[derive(Clone)]
@@ -59,11 +63,15 @@ pub(crate) fn run(scene: &Scene, options: Options) -> Result<()> {
             "there is no display to open the viewer on ({cause}); `daylit render -o earth.png` needs none"
         ))
     })?;
+    #[cfg(target_os = "linux")]
+    display::watch(&event_loop);
     let proxy = event_loop.create_proxy();
     let wake = Arc::new(move || proxy.send_event(()).unwrap_or(()));
     let mut app = App { launch: Some((state, options, wake)), session: None, outcome: Ok(()) };
     let ran = event_loop.run_app(&mut app);
-    app.outcome.and(ran.map_err(|cause| Error::System(format!("the connection to the display was lost ({cause})"))))
+    #[cfg(target_os = "linux")]
+    display::end_if_lost();
+    ran.map_err(|cause| Error::System(format!("{DISPLAY_LOST} ({cause})"))).and(app.outcome)
 }
 
 struct App {

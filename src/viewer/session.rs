@@ -146,6 +146,7 @@ impl Session {
         let was_full_screen = self.state.full_screen;
         self.state.tick(machine::now());
         self.state.apply(action);
+        self.tend_captures();
         if self.state.full_screen != was_full_screen {
             window::set_full_screen(&self.window, self.state.full_screen);
         }

@@ -39,7 +39,7 @@ pub struct Desktop {
     display: String,
     /// An XWD image, and where its pixels start.
     screen: (File, u64),
-    _server: Running,
+    pub server: Running,
     _folder: tempfile::TempDir,
 }
 
@@ -57,7 +57,7 @@ impl Desktop {
         let field = |index: usize| u64::from(u32::from_be_bytes(image.as_chunks().0[index]));
         let (header, colors) = (field(0), field(19));
         let screen = (File::open(path).unwrap(), header + 12 * colors);
-        Self { display: format!(":{number}"), screen, _server: server, _folder: folder }
+        Self { display: format!(":{number}"), screen, server, _folder: folder }
     }
 
     /// Makes a command use this desktop.

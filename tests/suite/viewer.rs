@@ -11,7 +11,7 @@ use daylit::{
 use std::{
     fs,
     io::Read,
-    process::{Command, Stdio},
+    process::{Command, ExitStatus, Stdio},
     thread::sleep,
     time::Duration,
 };
@@ -55,14 +55,19 @@ impl Viewer {
         self.send(&format!("key {key}"));
         self.captures += 1;
         let name = wait_for("a capture", || self.capture_names().into_iter().nth(self.captures - 1));
-        let text = media::png_text(&fs::read(self.folder.path(&name)).unwrap(), METADATA_KEY).unwrap();
-        (name, Scene::from_toml(&text.unwrap()).unwrap())
+        let scene = self.scene(&name);
+        (name, scene)
+    }
+
+    fn scene(&self, name: &str) -> Scene {
+        let text = media::png_text(&fs::read(self.folder.path(name)).unwrap(), METADATA_KEY).unwrap();
+        Scene::from_toml(&text.unwrap()).unwrap()
     }
 
     fn capture_names(&self) -> Vec<String> {
         let entries = fs::read_dir(self.folder.path("shots")).into_iter().flatten();
         let names = entries.map(|entry| format!("shots/{}", entry.unwrap().file_name().display()));
-        let mut names: Vec<_> = names.filter(|name| name.ends_with(".png")).collect();
+        let mut names: Vec<_> = names.filter(|name| name.starts_with("shots/daylit_")).collect();
         names.sort();
         names
     }
@@ -98,10 +103,16 @@ impl Viewer {
     #[track_caller]
     fn quit(&mut self, key: &str) {
         self.send(&format!("key {key}"));
-        let status = wait_for("the viewer to quit", || self.program.0.try_wait().unwrap());
+        let (status, messages) = self.wait_to_end();
+        assert!(status.success() && messages.is_empty(), "{status}: {messages}");
+    }
+
+    #[track_caller]
+    fn wait_to_end(&mut self) -> (ExitStatus, String) {
+        let status = wait_for("the viewer to end", || self.program.0.try_wait().unwrap());
         let mut messages = String::new();
         self.program.0.stderr.take().unwrap().read_to_string(&mut messages).unwrap();
-        assert!(status.success() && messages.is_empty(), "{status}: {messages}");
+        (status, messages)
     }
 }
 
@@ -276,5 +287,37 @@ fn what_cannot_open_says_why() {
         let output = desktop.host(&mut folder.command(arguments)).output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(2) && message.contains(cause), "{arguments}: {message}");
+    }
+}
+
+#[test]
+fn two_viewers_that_share_a_folder_and_an_instant_lose_no_capture() {
+    let mut first = Viewer::open(&format!("{NOON} --look lambert --ambient 0"));
+    let folder = Folder::new();
+    fs::create_dir(first.folder.path("shots")).unwrap();
+    std::os::unix::fs::symlink(first.folder.path("shots"), folder.path("shots")).unwrap();
+    let mut second = Viewer::open_with(folder, &format!("{NOON} --look lambert --ambient 1"), |_, _| ());
+    std::thread::scope(|scope| {
+        scope.spawn(|| first.quit("s s s s s s q"));
+        second.quit("s s s s s s q");
+    });
+    let ambient = |name: &String| first.scene(name).ambient();
+    let mut ambients: Vec<_> = first.capture_names().iter().map(ambient).collect();
+    ambients.sort_by(f64::total_cmp);
+    assert_eq!(ambients, [[0.0; 6], [1.0; 6]].concat());
+    assert_eq!(fs::read_dir(first.folder.path("shots")).unwrap().count(), 12, "nothing else is left");
+}
+
+#[test]
+fn losing_the_display_in_fast_play_says_one_line_and_finishes_the_captures() {
+    for rate in ["86400", "1"] {
+        let mut viewer = Viewer::open(&format!("{NOON} --rate {rate}"));
+        viewer.send("key s s s s space");
+        viewer.wait_for_title(if rate == "1" { "real time" } else { "1 d/s" });
+        viewer.desktop.server.0.kill().unwrap();
+        let (status, messages) = viewer.wait_to_end();
+        assert_eq!((status.code(), messages.as_str()), (Some(2), "error: the connection to the display was lost\n"));
+        let widths: Vec<_> = viewer.capture_names().iter().map(|name| viewer.image(name).width).collect();
+        assert_eq!(widths, [640; 4]);
     }
 }
