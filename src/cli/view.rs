@@ -2,14 +2,18 @@
 
 use super::{draw_args::DrawArgs, scene_args::SceneArgs};
 use crate::{Result, error::invalid, viewer};
-use std::path::PathBuf;
+use clap::CommandFactory;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// A capture or a scene file to open, as with --scene
+    #[arg(value_name = "FILE", conflicts_with = "scene", value_hint = clap::ValueHint::FilePath)]
+    file: Option<PathBuf>,
     /// Open paused, even at the present time
     #[arg(long)]
     paused: bool,
-    /// The folder that captures go into
+    /// The folder that captures and films go into
     #[arg(long, value_name = "DIR", default_value = ".")]
     capture_dir: PathBuf,
     #[command(flatten)]
@@ -20,7 +24,11 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<()> {
-        let Self { paused, capture_dir, draw: DrawArgs { adapter, no_metadata }, scene } = self;
+        let Self { file, paused, capture_dir, draw: DrawArgs { adapter, no_metadata }, mut scene } = self;
+        if let Some(file) = file {
+            check_not_a_command(&file)?;
+            scene.file = Some(file);
+        }
         if let Some(file) = capture_dir.ancestors().find(|path| path.exists() && !path.is_dir()) {
             return Err(invalid!("--capture-dir: {} is a file; name a folder", file.display()));
         }
@@ -31,4 +39,16 @@ impl Args {
             viewer::Options { paused, screen_share, capture_dir, adapter, metadata: !no_metadata },
         )
     }
+}
+
+/// A bare word that names no file was more likely meant as a command.
+fn check_not_a_command(file: &Path) -> Result<()> {
+    let word = file.to_string_lossy();
+    if file.exists() || word.contains(['.', '/', '\\']) {
+        return Ok(());
+    }
+    let program = super::Cli::command();
+    let names = program.get_subcommands().map(clap::Command::get_name);
+    let nearest = names.min_by_key(|name| strsim::damerau_levenshtein(name, &word)).unwrap_or_default();
+    Err(invalid!("there is no command or file '{word}'; the nearest command is '{nearest}', and it goes first"))
 }

@@ -1,5 +1,7 @@
 //! What the keys do. One table is both the key map and the help sheet.
 
+use super::host;
+use egui::os::OperatingSystem;
 use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
 /// Something that the user asks for, by a key or a button.
@@ -25,6 +27,16 @@ pub(super) enum Action {
     Search,
     Capture,
     Compare,
+    Strip,
+    Film,
+    FilmStart,
+    FilmEnd,
+    Undo,
+    Redo,
+    Open,
+    Save,
+    Copy,
+    Paste,
     Panel,
     Help,
     FullScreen,
@@ -62,11 +74,13 @@ impl Action {
         use {Action::*, Cap::*, NamedKey::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, PageDown, PageUp}};
         const SHIFT: ModifiersState = ModifiersState::SHIFT;
         const CTRL: ModifiersState = ModifiersState::CONTROL;
+        const ALT: ModifiersState = ModifiersState::ALT;
         &[
             ("Time", &[
                 plain(&[(Named(ArrowLeft), Scrub(-600)), (Named(ArrowRight), Scrub(600))], "10 minutes; hold to scrub"),
                 with(SHIFT, &[(Named(ArrowLeft), Scrub(-3600)), (Named(ArrowRight), Scrub(3600))], "1 hour"),
                 with(CTRL, &[(Named(ArrowLeft), Scrub(-10)), (Named(ArrowRight), Scrub(10))], "10 seconds"),
+                with(ALT, &[(Named(ArrowLeft), Scrub(-10)), (Named(ArrowRight), Scrub(10))], "10 seconds"),
                 plain(&[(Named(ArrowUp), Days(1)), (Named(ArrowDown), Days(-1))], "A day forward, back"),
                 plain(&[(Named(PageUp), Months(1)), (Named(PageDown), Months(-1))], "A month forward, back"),
                 plain(&[(Named(NamedKey::Space), Pause)], "Pause, play"),
@@ -83,7 +97,17 @@ impl Action {
             ]),
             ("Frames", &[
                 plain(&[(Char('S'), Capture), (Named(NamedKey::F12), Capture)], "Capture a PNG"),
-                plain(&[(Char('C'), Compare)], "Pin and compare: wipe, side by side, difference"),
+                plain(&[(Char('C'), Compare)], "Pin, and compare in three ways"),
+                plain(&[(Char('G'), Strip)], "The strip of captures"),
+                plain(&[(Char('F'), Film)], "Record a film"),
+                plain(&[(Char('I'), FilmStart), (Char('O'), FilmEnd)], "Start, end the film here"),
+            ]),
+            ("Scene", &[
+                with(CTRL, &[(Char('Z'), Undo)], "Undo"),
+                with(CTRL.union(SHIFT), &[(Char('Z'), Redo)], "Redo"),
+                with(CTRL, &[(Char('O'), Open), (Char('S'), Save)], "Open, save"),
+                with(CTRL, &[(Char('C'), Copy), (Char('V'), Paste)],
+                    if host::IS_PAGE { "Copy its link, open a pasted one" } else { "Copy its command, open a pasted one" }),
             ]),
             ("Window", &[
                 plain(&[(Named(NamedKey::Tab), Panel)], "Panel"),
@@ -106,7 +130,12 @@ impl Action {
                 Self::bindings().filter(|binding| binding.modifiers == modifiers).flat_map(|binding| binding.keys);
             keys.copied().find_map(|(bound, action)| (bound == cap).then_some(action))
         };
-        find(modifiers).or_else(|| find(modifiers - ModifiersState::SHIFT))
+        find(modifiers).or_else(|| find(modifiers - ModifiersState::SHIFT)).filter(|action| cap.is_ours(*action))
+    }
+
+    /// A page cannot quit, or run the encoder that a film needs.
+    pub(super) fn is_offered(self) -> bool {
+        !(host::IS_PAGE && matches!(self, Self::Quit | Self::Film | Self::FilmStart | Self::FilmEnd))
     }
 
     /// The first key that does this.
@@ -116,7 +145,7 @@ impl Action {
 
     /// Whether the keyboard's own repeat does it again.
     pub(super) fn repeats(self) -> bool {
-        matches!(self, Self::Days(_) | Self::Months(_) | Self::Event { .. } | Self::Zoom(_))
+        matches!(self, Self::Days(_) | Self::Months(_) | Self::Event { .. } | Self::Zoom(_) | Self::Undo | Self::Redo)
     }
 }
 
@@ -132,6 +161,11 @@ impl Cap {
             },
             _ => None,
         }
+    }
+
+    /// A browser keeps the function keys.
+    fn is_ours(self, action: Action) -> bool {
+        action.is_offered() && !(host::IS_PAGE && matches!(self, Self::Named(NamedKey::F11 | NamedKey::F12)))
     }
 
     fn at(physical: PhysicalKey) -> Option<Self> {
@@ -156,12 +190,27 @@ impl Cap {
 }
 
 impl Binding {
-    /// What is printed on each key, modifiers first.
-    pub(super) fn labels(&self) -> Vec<String> {
-        let held = [(self.modifiers.shift_key(), "Shift"), (self.modifiers.control_key(), "Ctrl")];
-        let held = held.into_iter().filter(|(is_held, _)| *is_held).map(|(_, name)| name.to_owned());
-        held.chain(self.keys.iter().map(|(cap, _)| cap.label())).collect()
+    /// What is printed on each key, modifiers first, or nothing if it is not for this system.
+    pub(super) fn labels(&self, system: OperatingSystem) -> Vec<String> {
+        let keys = self.keys.iter().filter(|(cap, action)| cap.is_ours(*action));
+        let keys: Vec<_> = keys.map(|(cap, _)| cap.label()).collect();
+        // macOS keeps Ctrl with the arrows for itself.
+        let unlisted = if system.is_mac() { ModifiersState::CONTROL } else { ModifiersState::ALT };
+        if keys.is_empty() || (self.modifiers == unlisted && matches!(self.keys[0].1, Action::Scrub(_))) {
+            return Vec::new();
+        }
+        let held = [
+            (self.modifiers.control_key(), if system.is_mac() { "Cmd" } else { "Ctrl" }),
+            (self.modifiers.alt_key(), "Alt"),
+            (self.modifiers.shift_key(), "Shift"),
+        ];
+        held.into_iter().filter(|(is_held, _)| *is_held).map(|(_, name)| name.to_owned()).chain(keys).collect()
     }
+}
+
+/// The modifiers as the key map names them: on a Mac, Cmd stands for Ctrl.
+pub(super) fn modifiers_on(system: OperatingSystem, held: ModifiersState) -> ModifiersState {
+    if system.is_mac() && held.super_key() { (held - ModifiersState::SUPER) | ModifiersState::CONTROL } else { held }
 }
 
 #[cfg(test)]
@@ -188,7 +237,9 @@ mod tests {
     fn caps_lock_is_not_shift_and_other_shortcuts_are_not_ours() {
         assert_eq!(typed("E", KeyCode::KeyE, ModifiersState::empty()), Some(Action::Event { forward: true }));
         assert_eq!(typed("E", KeyCode::KeyE, ModifiersState::SHIFT), Some(Action::Event { forward: false }));
-        assert_eq!(typed("c", KeyCode::KeyC, ModifiersState::CONTROL), None);
+        assert_eq!(typed("q", KeyCode::KeyQ, ModifiersState::CONTROL), None);
+        let undo_on = |system| typed("z", KeyCode::KeyZ, modifiers_on(system, ModifiersState::SUPER));
+        assert_eq!([OperatingSystem::Mac, OperatingSystem::Nix].map(undo_on), [Some(Action::Undo), None]);
         assert_eq!(Action::of(Cap::Named(NamedKey::Tab), ModifiersState::ALT), None);
     }
 

@@ -39,6 +39,16 @@ impl Maps {
         }
         arrived
     }
+
+    fn ask(&mut self, requests: Vec<Request>, wake: &Wake) {
+        if requests.iter().any(|request| !self.asked.contains(request)) {
+            let requests = requests.clone();
+            self.loading = Some(Task::spawn(wake, async move || {
+                requests.into_par_iter().map(|request| request.load(&Disk)).collect()
+            }));
+        }
+        self.asked = requests;
+    }
 }
 
 /// Installs every map that loaded, and gives the first error.

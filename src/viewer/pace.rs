@@ -44,7 +44,7 @@ fn has_any(frame: &Frame, layers: Layers) -> bool {
 
 /// The same picture with fewer pixels.
 pub(super) fn reduced(scene: &Scene, scale: f64) -> Scene {
-    let side = |pixels: u32| (f64::from(pixels) * scale).ceil() as u32;
+    let side = |pixels: u32| (f64::from(pixels) * scale).round().max(1.0) as u32;
     let size = Size { width: side(scene.size.width), height: side(scene.size.height) };
     Scene { size, text_scale: (scene.text_scale * scale).max(0.1), ..scene.clone() }
 }

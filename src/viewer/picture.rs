@@ -1,98 +1,175 @@
-//! The scene's picture: drawn roughly while it moves, properly when it rests, and kept until it changes.
+//! The scene's picture in real time: drawn roughly while it moves, properly when it rests, and kept until it changes.
+//!
+//! Nothing here waits. A picture is submitted, and the device says when it is done.
 
 use super::{
+    host,
     maps::Maps,
     pace::{self, Governor},
     task::Wake,
+    ui::Activity,
 };
 use crate::{
     Result,
     render::{Gpu, Renderer, Target, Tile},
     scene::{Frame, Pipeline, Scene},
+    world::TimeSpec,
 };
-use std::time::{Duration, Instant};
+use std::{
+    collections::VecDeque,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+use web_time::Instant;
 
 /// A picture that has not changed for this long is at rest.
 const REST: Duration = Duration::from_millis(120);
-/// The longest that slow steps wait after the user has done something.
-const PATIENCE: Duration = Duration::from_secs(1);
-/// The path tracer takes steps for this long between looks at the keyboard.
-const STINT: Duration = Duration::from_millis(16);
+
+/// A picture that the device is working on.
+struct Flight {
+    scale: f64,
+    began: Instant,
+    ended: Arc<OnceLock<Instant>>,
+}
+
+/// How well the target shows the frame.
+#[derive(Clone, Copy, PartialEq)]
+enum Quality {
+    Stale,
+    Draft,
+    Sharp,
+}
 
 pub(super) struct Picture {
     renderer: Renderer,
     maps: Maps,
     governor: Governor,
-    pub(super) target: Target,
-    /// What the target shows, at its full size.
-    pub(super) frame: Frame,
-    /// How many of the frame's steps are in the target. None are in a draft.
-    steps: u32,
+    wake: Wake,
+    /// What is to be shown, at its full size.
+    frame: Option<Frame>,
+    target: Option<Target>,
+    quality: Quality,
+    flights: VecDeque<Flight>,
     /// Goes up whenever the target is drawn into.
-    pub(super) version: u64,
-    drawn_at: Instant,
-    /// What the last drawing took, and so how long the next might keep the user waiting.
-    took: Duration,
-    /// Nothing is refined before this.
-    rests_from: Instant,
+    version: u64,
+    began_at: Instant,
+    ended_at: Instant,
 }
 
 impl Picture {
-    /// Waits for the maps of `frame`.
-    pub(super) fn new(gpu: &Gpu, frame: Frame) -> Result<Self> {
-        let mut picture = Self {
+    pub(super) fn new(gpu: &Gpu, wake: &Wake) -> Self {
+        Self {
             renderer: Renderer::new(gpu),
             maps: Maps::default(),
             governor: Governor::default(),
-            target: Target::new(gpu, frame.scene.size, false),
-            frame,
-            steps: 0,
+            wake: wake.clone(),
+            frame: None,
+            target: None,
+            quality: Quality::Stale,
+            flights: VecDeque::new(),
             version: 0,
-            drawn_at: Instant::now(),
-            took: Duration::ZERO,
-            rests_from: Instant::now(),
-        };
-        picture.renderer.prepare(&picture.frame)?;
-        picture.draft(1.0)?;
-        Ok(picture)
+            began_at: Instant::now(),
+            ended_at: Instant::now(),
+        }
+    }
+
+    /// Takes note of the pictures that are done.
+    pub(super) fn poll(&mut self) -> Result<()> {
+        let gpu = self.renderer.gpu();
+        // Its failures are those that `check` gives, and a loss is not reported until the device is used.
+        gpu.device.poll(wgpu::PollType::Poll).ok();
+        while let Some(flight) = self.flights.pop_front_if(|flight| flight.ended.get().is_some()) {
+            let ended = flight.ended.get().copied().unwrap_or(flight.began);
+            self.governor.record(flight.scale, ended.saturating_duration_since(flight.began.max(self.ended_at)));
+            self.ended_at = ended;
+        }
+        gpu.check()
+    }
+
+    /// A browser says by itself when a picture is done.
+    pub(super) fn needs_polling(&self) -> bool {
+        !host::IS_PAGE && !self.flights.is_empty()
+    }
+
+    /// In software, presenting waits for all that was submitted before it.
+    pub(super) fn can_be_presented(&self) -> bool {
+        self.flights.is_empty() || !self.renderer.gpu().is_software()
+    }
+
+    /// Work never piles up behind the keys. Hardware may draw one picture while the next is prepared.
+    fn can_draw(&self) -> bool {
+        self.can_be_presented() && self.flights.len() < 2
     }
 
     /// Brings the picture nearer to `scene`, whose time runs at `speed`. After an error the last picture stays.
-    pub(super) fn update(&mut self, scene: &Scene, speed: f64, wake: &Wake) -> Result<()> {
-        let is_stale = !self.shows(scene, speed);
-        if is_stale {
-            self.frame = Frame::new(scene)?;
+    pub(super) fn update(&mut self, scene: &Scene, speed: f64) -> Result<()> {
+        let frame = match self.frame.take_if(|frame| shows(frame, scene, speed)) {
+            Some(frame) => frame,
+            None => {
+                self.quality = Quality::Stale;
+                Frame::new(scene)?
+            }
+        };
+        let frame = self.frame.insert(frame).clone();
+        let mut real_time = frame.clone();
+        if frame.scene.pipeline == Pipeline::Reference {
+            real_time.scene.pipeline = Pipeline::Auto;
         }
-        let arrived = self.maps.update(&mut self.renderer, &self.frame, &self.target, wake);
-        if is_stale || arrived.is_some() {
-            let scale = self.governor.scale(self.drawn_at.elapsed());
-            self.draft(scale)?;
-        } else if self.refines_in(speed) == Some(Duration::ZERO) {
-            self.refine()?;
+        if let Some(arrived) = self.maps.update(&mut self.renderer, &real_time, &self.wake) {
+            self.quality = Quality::Stale;
+            arrived?;
         }
-        arrived.unwrap_or(Ok(()))
+        match self.quality {
+            _ if !self.can_draw() || self.awaits_first_maps() => Ok(()),
+            Quality::Stale => {
+                let scale = self.governor.scale(self.ended_at.elapsed());
+                self.draw(&real_time.scene, scale)
+            }
+            Quality::Draft if self.sharpens_in(&frame, speed) == Some(Duration::ZERO) => {
+                self.draw(&real_time.scene, 1.0)
+            }
+            Quality::Draft | Quality::Sharp => Ok(()),
+        }
     }
 
-    /// The real time until [`update`](Self::update) has something to draw.
-    pub(super) fn changes_in(&self, scene: &Scene, speed: f64) -> Option<Duration> {
-        if !self.shows(scene, speed) {
-            return Some(Duration::ZERO);
+    /// The real time until [`update`](Self::update) has something to draw, unless it will be woken for that. Pictures
+    /// are begun no less than a `period` apart.
+    pub(super) fn changes_in(&self, scene: &Scene, speed: f64, period: Duration) -> Option<Duration> {
+        let frame = self.frame.as_ref().filter(|_| self.can_draw() && !self.awaits_first_maps())?;
+        let soonest = period.saturating_sub(self.began_at.elapsed());
+        if self.quality == Quality::Stale || !shows(frame, scene, speed) {
+            return Some(soonest);
         }
-        let now = self.age(scene);
+        let now = age(frame, scene);
         let ahead = if speed > 0.0 { 1.0 - now.rem_euclid(1.0) } else { now.rem_euclid(1.0) };
-        let ages = Duration::try_from_secs_f64(ahead * pace::lifetime_s(&self.frame) / speed.abs()).ok();
-        ages.into_iter().chain(self.refines_in(speed)).min()
+        let ages = Duration::try_from_secs_f64(ahead * pace::lifetime_s(frame) / speed.abs()).ok();
+        Some(ages.into_iter().chain(self.sharpens_in(frame, speed)).min()?.max(soonest))
     }
 
-    /// The user is busy, so slow steps wait their turn.
-    pub(super) fn give_way(&mut self) {
-        if self.took > REST {
-            self.rests_from = Instant::now() + self.took.min(PATIENCE);
-        }
+    /// The real time until the picture has been still for long enough to be worth slower work, if it is going to be.
+    pub(super) fn rests_in(&self, scene: &Scene, speed: f64) -> Option<Duration> {
+        let frame = self.frame.as_ref().filter(|frame| shows(frame, scene, speed))?;
+        let is_finished = self.quality == Quality::Sharp && self.flights.is_empty() && !self.maps.are_loading();
+        self.rest(frame, speed).filter(|_| is_finished)
     }
 
-    pub(super) fn gpu(&self) -> &Gpu {
-        self.renderer.gpu()
+    /// The instant that is drawn for a scene. While time runs, one stands for all that would look like it.
+    pub(super) fn time_for(&self, scene: &Scene, speed: f64) -> TimeSpec {
+        self.frame.as_ref().filter(|frame| shows(frame, scene, speed)).map_or(scene.time, |frame| frame.scene.time)
+    }
+
+    pub(super) fn view(&self) -> Option<&wgpu::TextureView> {
+        self.target.as_ref().map(|target| &target.view)
+    }
+
+    pub(super) fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// The scene that has been drawn, if it lacks nothing.
+    pub(super) fn complete_scene(&self) -> Option<&Scene> {
+        let is_complete = self.quality != Quality::Stale && !self.maps.are_loading();
+        self.frame.as_ref().filter(|_| is_complete).map(|frame| &frame.scene)
     }
 
     /// What could not be honoured in newly loaded files.
@@ -100,82 +177,53 @@ impl Picture {
         self.renderer.take_warnings()
     }
 
-    pub(super) fn has_its_maps(&self) -> bool {
-        !self.maps.are_loading()
+    pub(super) fn activity(&self) -> Option<Activity> {
+        self.maps.are_loading().then_some(("Loading", None))
     }
 
-    /// Whether it is no draft.
-    pub(super) fn is_sharp(&self) -> bool {
-        self.steps > 0 && self.has_its_maps()
+    fn awaits_first_maps(&self) -> bool {
+        self.target.is_none() && self.maps.are_loading()
     }
 
-    /// What it is busy with, for the status line.
-    pub(super) fn activity(&self) -> Option<super::ui::Activity> {
-        let steps = Renderer::steps(&self.frame, self.frame.scene.size);
-        let tracing =
-            (steps > 1 && self.steps < steps).then(|| ("Tracing", Some(f64::from(self.steps) / f64::from(steps))));
-        self.maps.are_loading().then_some(("Loading", None)).or(tracing)
+    fn rest(&self, frame: &Frame, speed: f64) -> Option<Duration> {
+        (pace::lifetime_s(frame) >= speed.abs()).then(|| REST.saturating_sub(self.ended_at.elapsed()))
     }
 
-    /// A scene's time, in lifetimes of this picture.
-    fn age(&self, scene: &Scene) -> f64 {
-        scene.time.instant().unwrap_or_default().timestamp_micros() as f64 / 1e6 / pace::lifetime_s(&self.frame)
+    fn sharpens_in(&self, frame: &Frame, speed: f64) -> Option<Duration> {
+        self.rest(frame, speed).filter(|_| self.quality == Quality::Draft && self.flights.is_empty())
     }
 
-    /// While time runs, a picture stands for all the instants that would look like it.
-    fn shows(&self, scene: &Scene, speed: f64) -> bool {
-        let shown = &self.frame.scene;
-        let is_near = speed != 0.0 && self.age(scene).floor() == self.age(shown).floor();
-        *shown == Scene { time: if is_near { shown.time } else { scene.time }, ..scene.clone() }
-    }
-
-    fn refines_in(&self, speed: f64) -> Option<Duration> {
-        let will_last = pace::lifetime_s(&self.frame) >= speed.abs();
-        let rest = self.rests_from.saturating_duration_since(Instant::now());
-        (will_last && self.steps < Renderer::steps(&self.frame, self.frame.scene.size)).then_some(rest)
-    }
-
-    /// Draws in real time, at a share of the full size. That may be the finished picture.
-    fn draft(&mut self, scale: f64) -> Result<()> {
-        let mut scene = pace::reduced(&self.frame.scene, scale);
-        if scene.pipeline == Pipeline::Reference {
-            scene.pipeline = Pipeline::Auto;
-        }
-        self.steps = (scene == self.frame.scene).into();
-        self.draw(&Frame::new(&scene)?, 0)?;
-        self.governor.record(scale, self.took);
-        self.rests_from = self.drawn_at + REST;
+    /// Submits a picture at a share of its full size.
+    fn draw(&mut self, scene: &Scene, scale: f64) -> Result<()> {
+        let frame = Frame::new(&pace::reduced(scene, scale))?;
+        let size = frame.scene.size;
+        let gpu = self.renderer.gpu().clone();
+        let kept = self.target.clone().filter(|target| target.size() == size);
+        let target = kept.unwrap_or_else(|| Target::new(&gpu, size, false));
+        self.began_at = Instant::now();
+        self.quality = if scale == 1.0 { Quality::Sharp } else { Quality::Draft };
+        self.renderer.draw(&frame, Tile::whole(size), &target)?;
+        let ended = Arc::new(OnceLock::new());
+        self.flights.push_back(Flight { scale, began: self.began_at, ended: ended.clone() });
+        let wake = self.wake.clone();
+        gpu.queue.on_submitted_work_done(move || {
+            ended.get_or_init(Instant::now);
+            wake();
+        });
+        self.target = Some(target);
+        self.version += 1;
         Ok(())
     }
+}
 
-    fn refine(&mut self) -> Result<()> {
-        if self.frame.scene.pipeline != Pipeline::Reference {
-            return self.draft(1.0);
-        }
-        let (frame, start) = (self.frame.clone(), Instant::now());
-        while self.steps < Renderer::steps(&frame, frame.scene.size) && start.elapsed() < STINT {
-            self.steps += 1;
-            self.draw(&frame, self.steps - 1)?;
-        }
-        Ok(())
-    }
+/// A scene's time, in lifetimes of a frame's picture.
+fn age(frame: &Frame, scene: &Scene) -> f64 {
+    scene.time.instant().unwrap_or_default().timestamp_micros() as f64 / 1e6 / pace::lifetime_s(frame)
+}
 
-    /// Waits for the GPU, so that work never piles up behind the keys and its cost is known.
-    fn draw(&mut self, frame: &Frame, step: u32) -> Result<()> {
-        let (size, start) = (frame.scene.size, Instant::now());
-        let target =
-            if size == self.target.size() { self.target.clone() } else { Target::new(self.gpu(), size, false) };
-        for job in self.renderer.missing(frame, &target).iter().filter(|job| !job.is_input()) {
-            self.renderer.install(job.run()?);
-        }
-        let mut encoder = self.gpu().encoder("picture");
-        let paints = self.renderer.record_step(&mut encoder, frame, Tile::whole(size), &target, step)?;
-        self.gpu().queue.submit([encoder.finish()]);
-        self.gpu().wait(None)?;
-        if paints {
-            (self.target, self.version) = (target, self.version + 1);
-        }
-        (self.drawn_at, self.took) = (Instant::now(), start.elapsed());
-        Ok(())
-    }
+/// While time runs, a picture stands for all the instants that would look like it.
+fn shows(frame: &Frame, scene: &Scene, speed: f64) -> bool {
+    let shown = &frame.scene;
+    let is_near = speed != 0.0 && age(frame, scene).floor() == age(frame, shown).floor();
+    *shown == Scene { time: if is_near { shown.time } else { scene.time }, ..scene.clone() }
 }

@@ -15,11 +15,8 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub(super) fn open(window: &Arc<Window>, adapter: Option<&str>) -> Result<Self> {
-        Gpu::first_in_window(window.clone(), adapter, Self::on)
-    }
-
-    fn on(gpu: Gpu, surface: wgpu::Surface<'static>) -> Result<Self> {
+    pub(super) async fn open(window: &Arc<Window>, adapter: Option<&str>) -> Result<Self> {
+        let (gpu, surface) = Gpu::open_for_window(window.clone(), adapter)?;
         let format = pick_format(&surface.get_capabilities(&gpu.adapter).formats);
         let (Some(format), Some(config)) = (format, surface.get_default_config(&gpu.adapter, 0, 0)) else {
             let name = gpu.adapter.get_info().name;
@@ -38,7 +35,7 @@ impl Screen {
             self.surface.configure(&self.gpu.device, &self.config);
         }
         // egui-wgpu panics on a device that has failed.
-        self.gpu.wait(None)?;
+        self.gpu.check()?;
         let current = self.surface.get_current_texture();
         if matches!(current, CurrentSurfaceTexture::Suboptimal(_) | CurrentSurfaceTexture::Outdated) {
             self.config.width = 0;

@@ -2,74 +2,85 @@
 
 use super::{
     Options,
-    action::{Action, Cap},
-    capture::Captures,
-    stage::Stage,
+    action::{self, Action, Cap},
+    errands::{Errands, Notice},
+    host,
+    picture::Picture,
+    screen::Screen,
+    share::Given,
+    stage::{Outlook, Stage},
     state::State,
-    task::Wake,
-    window,
+    task::{Reporter, Task, Wake},
 };
-use crate::{Error, Result, machine, scene::Frame};
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use crate::{Error, Result};
+use std::{sync::Arc, time::Duration};
+use web_time::Instant;
 use winit::{
-    event::{KeyEvent, WindowEvent},
+    event::{KeyEvent, TouchPhase, WindowEvent},
     event_loop::ActiveEventLoop,
     keyboard::ModifiersState,
-    window::Window,
+    window::{Fullscreen, Window},
 };
 
+/// Turns of the wheel with less time than this between them are one gesture.
+const WHEEL_GAP: Duration = Duration::from_millis(500);
+/// How often a device is asked whether it has finished a picture.
+const POLL: Duration = Duration::from_millis(1);
 /// A device that is lost again within this time is given up on.
 const PROBATION: Duration = Duration::from_secs(5);
 
 pub(super) struct Session {
     pub(super) state: State,
-    /// Absent only while one is being replaced.
+    /// Absent while its screen is being opened.
     stage: Option<Stage>,
+    opening: Option<Task<Result<Screen>>>,
     window: Arc<Window>,
-    captures: Captures,
+    errands: Errands,
     options: Options,
     wake: Wake,
     modifiers: ModifiersState,
-    title: String,
+    /// What the host last made of the state, for its title or address.
+    followed: String,
+    fingers: usize,
+    wheeled_at: Option<Instant>,
     /// When there will next be work, unless an event comes first.
     due: Option<Instant>,
-    /// The time between the screen's refreshes.
-    period: Duration,
     /// A hidden window may never be asked to redraw, and until it is there is no point in drawing more.
     awaits_redraw: bool,
     recovered_at: Option<Instant>,
 }
 
 impl Session {
-    pub(super) fn open(event_loop: &ActiveEventLoop, mut state: State, options: Options, wake: Wake) -> Result<Self> {
-        state.scene.size = window::first_size(state.scene.size, &options, event_loop);
-        let frame = Frame::new(&state.scene)?;
-        let window = Arc::new(window::open(event_loop, state.scene.size)?);
-        let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-        Ok(Self {
-            stage: Some(Stage::open(&window, frame, &options, &wake)?),
-            captures: Captures::new(options.clone(), wake.clone()),
+    pub(super) fn open(
+        event_loop: &ActiveEventLoop,
+        state: State,
+        options: Options,
+        wake: &Wake,
+        notices: &Reporter<Notice>,
+    ) -> Result<Self> {
+        let window = Arc::new(host::open_window(event_loop, state.scene.size, &options)?);
+        let mut session = Self {
+            stage: None,
+            opening: None,
+            errands: Errands::new(&options, notices),
             modifiers: ModifiersState::empty(),
-            title: String::new(),
+            followed: String::new(),
+            fingers: 0,
+            wheeled_at: None,
             due: Some(Instant::now()),
-            period: Duration::from_secs(1000) / millihertz.unwrap_or(0).max(60_000),
             awaits_redraw: false,
             recovered_at: None,
+            wake: wake.clone(),
             state,
             window,
             options,
-            wake,
-        })
+        };
+        session.open_screen();
+        Ok(session)
     }
 
-    /// Closes the window, and then waits for any captures.
-    pub(super) fn close(mut self) -> Result<()> {
+    pub(super) fn close(self) {
         self.window.set_visible(false);
-        self.state.captures.drain(..).for_each(|scene| self.captures.start(scene));
-        self.captures.finish()
     }
 
     /// There may be work to do now.
@@ -78,19 +89,26 @@ impl Session {
     }
 
     pub(super) fn handle(&mut self, event: &WindowEvent) -> Result<()> {
-        if *event != WindowEvent::RedrawRequested {
-            self.stage.iter_mut().for_each(|stage| stage.picture.give_way());
-        }
         match event {
             WindowEvent::RedrawRequested => return self.redraw(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.state.quit = true,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Focused(false) => self.state.stop_scrubbing(None),
+            WindowEvent::Focused(true) => self.state.strip_is_stale = true,
             WindowEvent::Occluded(false) => self.window.request_redraw(),
             WindowEvent::Resized(_) => self.state.full_screen = self.window.fullscreen().is_some(),
-            // Taken in one frame with a press or a release, the pointer's way there would count as a drag, or not.
-            WindowEvent::MouseInput { .. } => self.update()?,
-            WindowEvent::DroppedFile(path) => self.state.open(path),
+            WindowEvent::MouseInput { state, .. } => {
+                // Taken in one frame with a press or a release, the pointer's way there would count as a drag, or not.
+                self.update()?;
+                if state.is_pressed() {
+                    self.state.begin_gesture();
+                }
+            }
+            WindowEvent::MouseWheel { .. } | WindowEvent::PinchGesture { .. } => self.note_wheel(),
+            WindowEvent::Touch(touch) if touch.phase != TouchPhase::Moved => self.note_touch(touch.phase)?,
+            WindowEvent::HoveredFile(_) => self.notice(Notice::Dropping(true)),
+            WindowEvent::HoveredFileCancelled => self.notice(Notice::Dropping(false)),
+            WindowEvent::DroppedFile(path) => self.notice(Notice::Files(vec![path.clone()], None)),
             // Keys that are already down as the window gains the focus were not meant for it.
             WindowEvent::KeyboardInput { event, is_synthetic: true, .. } if event.state.is_pressed() => return Ok(()),
             WindowEvent::KeyboardInput { event, .. } if self.key(event)? => return Ok(()),
@@ -102,41 +120,98 @@ impl Session {
         Ok(())
     }
 
+    pub(super) fn notice(&mut self, notice: Notice) {
+        let state = &mut self.state;
+        state.tick(host::now());
+        let field =
+            self.stage.as_mut().map(|stage| &mut stage.input).filter(|input| input.egui_ctx().text_edit_focused());
+        if matches!(notice, Notice::Files(..) | Notice::Pasted(_) | Notice::Linked(_)) {
+            state.begin_gesture();
+        }
+        match notice {
+            Notice::News(news) => state.tell(news),
+            Notice::Saved(path) => {
+                state.strip_is_stale = true;
+                state.tell(format!("Saved {}", path.strip_prefix(".").unwrap_or(&path).display()));
+            }
+            Notice::Failure(error) => state.warn(error),
+            Notice::Capturing(share) => self.errands.note_capture(share),
+            Notice::Recording(share) => state.recording = share,
+            Notice::Dropping(is_dropping) => state.is_dropping = is_dropping,
+            Notice::Files(paths, key) => {
+                state.is_dropping = false;
+                state.strip_is_stale = true;
+                state.use_files(&paths, key);
+            }
+            Notice::Pasted(text) => match field {
+                Some(input) => input.egui_input_mut().events.push(egui::Event::Paste(text)),
+                None => state.paste(&text),
+            },
+            Notice::Linked(fragment) => _ = state.take(Given::from_fragment(&fragment), "Opened the link"),
+        }
+    }
+
     /// Does the work that is due, and says when there will be more.
     pub(super) fn work(&mut self) -> Result<Option<Instant>> {
+        if let Some(screen) = Task::finished(&mut self.opening) {
+            self.stage = Some(Stage::new(screen?, &self.window, &self.options, &self.wake));
+            self.state.strip_is_stale = true;
+        }
         if !self.awaits_redraw && self.due.is_some_and(|due| due <= Instant::now()) {
             self.update()?;
         }
-        Ok(self.due.filter(|_| !self.awaits_redraw))
+        let drawing = self.stage.as_mut().map(|stage| &mut stage.picture).filter(|picture| picture.needs_polling());
+        let poll = drawing.is_some().then(|| Instant::now() + POLL);
+        if let Some(Err(error)) = drawing.map(Picture::poll) {
+            self.recover(error)?;
+        }
+        Ok(self.due.filter(|_| !self.awaits_redraw).into_iter().chain(poll).min())
+    }
+
+    fn note_wheel(&mut self) {
+        if self.wheeled_at.replace(Instant::now()).is_none_or(|last| last.elapsed() > WHEEL_GAP) {
+            self.state.begin_gesture();
+        }
+    }
+
+    /// A gesture lasts from the first finger down to the last one up.
+    fn note_touch(&mut self, phase: TouchPhase) -> Result<()> {
+        self.update()?;
+        if self.fingers == 0 {
+            self.state.begin_gesture();
+        }
+        self.fingers = if phase == TouchPhase::Started { self.fingers + 1 } else { self.fingers.saturating_sub(1) };
+        Ok(())
     }
 
     /// Whether the key is the viewer's, and not for a field or a menu.
     fn key(&mut self, key: &KeyEvent) -> Result<bool> {
-        let action = Cap::of(&key.logical_key, key.physical_key).and_then(|cap| {
-            Action::of(cap, if key.state.is_pressed() { self.modifiers } else { ModifiersState::empty() })
-        });
+        let Some(egui) = self.stage.as_ref().map(|stage| stage.input.egui_ctx().clone()) else { return Ok(true) };
+        let held = if key.state.is_pressed() { self.modifiers } else { ModifiersState::empty() };
+        let cap = Cap::of(&key.logical_key, key.physical_key);
+        let action = cap.and_then(|cap| Action::of(cap, action::modifiers_on(egui.os(), held)));
         if !key.state.is_pressed() {
             if let Some(Action::Scrub(step)) = action {
                 self.state.stop_scrubbing(Some(step));
             }
             return Ok(false);
         }
-        // A click or a key that the interface has yet to see may have moved the focus.
-        let moves_focus = |event: &egui::Event| {
-            matches!(event, egui::Event::PointerButton { .. } | egui::Event::Key { pressed: true, .. })
-        };
-        if self.state.searching
-            || self.stage.iter().any(|stage| stage.input.egui_input().events.iter().any(moves_focus))
-        {
+        // What the interface has yet to see may have moved the focus, or changed the scene.
+        if self.state.searching || self.stage.iter().any(|stage| stage.input.egui_input().events.iter().any(is_deed)) {
             self.update()?;
         }
-        let Some(egui) = self.stage.as_ref().map(|stage| stage.input.egui_ctx()) else { return Ok(true) };
         if egui.text_edit_focused() || (egui.any_popup_open() && action == Some(Action::Escape)) {
+            self.state.begin_gesture();
             return Ok(false);
         }
         match action {
             Some(Action::Scrub(step)) if key.repeat => self.state.keep_scrubbing(step),
-            Some(action) if !key.repeat || action.repeats() => self.act(action),
+            Some(action) if !key.repeat => {
+                self.state.tick(host::now());
+                self.state.begin_gesture();
+                self.act(action);
+            }
+            Some(action) if action.repeats() => self.act(action),
             _ => {}
         }
         Ok(true)
@@ -144,40 +219,36 @@ impl Session {
 
     fn act(&mut self, action: Action) {
         let was_full_screen = self.state.full_screen;
-        self.state.tick(machine::now());
         self.state.apply(action);
-        self.tend_captures();
         if self.state.full_screen != was_full_screen {
-            window::set_full_screen(&self.window, self.state.full_screen);
+            self.window.set_fullscreen(self.state.full_screen.then_some(Fullscreen::Borderless(None)));
         }
+        self.start_errands();
+    }
+
+    fn start_errands(&mut self) {
+        self.errands.start(&mut self.state, self.stage.as_mut().map(|stage| &mut stage.input));
         self.stir();
     }
 
     fn update(&mut self) -> Result<()> {
         let start = Instant::now();
-        self.state.tick(machine::now());
-        self.tend_captures();
+        self.state.tick(host::now());
+        self.due = None;
         let Some(stage) = &mut self.stage else { return Ok(()) };
-        match stage.update(&mut self.state, &self.captures) {
-            Ok((will_redraw, delay)) => {
+        let activity = self.errands.activity(&self.state);
+        match stage.update(&mut self.state, activity) {
+            Ok(Outlook { will_redraw, delay }) => {
                 self.awaits_redraw |= will_redraw;
-                self.due = delay.and_then(|delay| start.checked_add(delay.max(self.period)));
+                self.due = delay.and_then(|delay| start.checked_add(delay));
             }
+            Err(error) if !stage.has_begun() => return Err(error),
             Err(error) => self.recover(error)?,
         }
-        self.tend_captures();
-        Ok(())
-    }
-
-    fn tend_captures(&mut self) {
-        self.state.captures.drain(..).for_each(|scene| self.captures.start(scene));
-        while let Some(saved) = self.captures.finished() {
-            match saved {
-                Ok(path) => self.state.tell(format!("Saved {}", path.strip_prefix(".").unwrap_or(&path).display())),
-                Err(error) => self.state.warn(error),
-            }
-            self.stir();
+        if !self.state.errands.is_empty() {
+            self.start_errands();
         }
+        Ok(())
     }
 
     fn redraw(&mut self) -> Result<()> {
@@ -185,28 +256,36 @@ impl Session {
         if !std::mem::take(&mut self.awaits_redraw) {
             self.stir();
         }
-        if let Some(Err(error)) = self.stage.as_mut().map(Stage::present) {
-            self.recover(error)?;
-        }
-        let title = self.state.title();
-        if title != self.title {
-            self.window.set_title(&title);
-            self.title = title;
+        match self.stage.as_mut().filter(|stage| stage.has_begun()).map(Stage::present) {
+            Some(Ok(())) => host::follow(&self.window, &self.state, &mut self.followed),
+            Some(Err(error)) => self.recover(error)?,
+            None => {}
         }
         Ok(())
     }
 
-    /// Starts again with a new device and surface, which the state outlives.
-    fn recover(&mut self, error: Error) -> Result<()> {
-        if self.recovered_at.is_some_and(|last| last.elapsed() < PROBATION) {
-            return Err(error);
-        }
+    fn open_screen(&mut self) {
         // A window may have only one surface at a time.
         self.stage = None;
-        let frame = Frame::new(&self.state.scene)?;
-        self.stage = Some(Stage::open(&self.window, frame, &self.options, &self.wake)?);
-        self.recovered_at = Some(Instant::now());
-        self.stir();
+        let (reporter, task) = Task::channel(&self.wake);
+        let (window, adapter) = (self.window.clone(), self.options.adapter.clone());
+        host::block_or_spawn(async move { reporter.send(Screen::open(&window, adapter.as_deref()).await) });
+        self.opening = Some(task);
+    }
+
+    /// Starts again with a new device and surface, which the state outlives.
+    fn recover(&mut self, error: Error) -> Result<()> {
+        if self.recovered_at.replace(Instant::now()).is_some_and(|last| last.elapsed() < PROBATION) {
+            return Err(error);
+        }
+        self.open_screen();
         Ok(())
     }
+}
+
+fn is_deed(event: &egui::Event) -> bool {
+    matches!(
+        event,
+        egui::Event::PointerButton { .. } | egui::Event::MouseWheel { .. } | egui::Event::Key { pressed: true, .. }
+    )
 }

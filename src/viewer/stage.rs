@@ -1,14 +1,25 @@
 //! Everything that lives on the GPU, and one frame's work. If the device is lost, a new stage takes over.
 
 use super::{
-    Options, capture::Captures, comparison::Pinned, compositor::Layers, picture::Picture, screen::Screen, state::State,
-    task::Wake, ui::Interface, window,
+    Options,
+    comparison::Difference,
+    compositor::{Layers, Quad},
+    framing::{Framing, Pane},
+    gallery::Gallery,
+    host,
+    picture::Picture,
+    proof::Proof,
+    screen::Screen,
+    state::{Layout, State, Still},
+    task::Wake,
+    ui::{Activity, Interface, Readings},
+    window,
 };
 use crate::{
     Result,
-    scene::{Frame, Scene},
+    scene::{Pipeline, Scene},
 };
-use egui::{Rect, ViewportId, epaint::ClippedShape};
+use egui::{OutputCommand, ViewportId, epaint::ClippedShape};
 use std::{sync::Arc, time::Duration};
 use winit::window::Window;
 
@@ -16,31 +27,44 @@ pub(super) struct Stage {
     pub(super) input: egui_winit::State,
     interface: Interface,
     pub(super) picture: Picture,
-    pinned: Pinned,
+    pinned: Proof,
+    /// The live picture as it is compared or path-traced. While there is one, it is shown in place of `picture`.
+    live: Proof,
+    difference: Difference,
     /// The last scene whose files were all there.
-    good: Scene,
+    good: Option<Scene>,
     /// What the window shows, and the shapes and the picture's version that this was made from.
     layers: Layers,
     shown: (Vec<ClippedShape>, u64),
+    /// The time between the screen's refreshes.
+    period: Duration,
     screen: Screen,
     window: Arc<Window>,
+    options: Options,
     wake: Wake,
 }
 
 /// What egui made of one look at the state.
 struct Pass {
     shapes: Vec<ClippedShape>,
-    /// The picture's part of the window, in pixels.
-    free: Rect,
+    framing: Framing,
     again_in: Duration,
 }
 
+/// What a frame's work came to.
+#[derive(Default)]
+pub(super) struct Outlook {
+    pub(super) will_redraw: bool,
+    /// How soon there will be more to do, if that is known.
+    pub(super) delay: Option<Duration>,
+}
+
 impl Stage {
-    pub(super) fn open(window: &Arc<Window>, frame: Frame, options: &Options, wake: &Wake) -> Result<Self> {
-        let screen = Screen::open(window, options.adapter.as_deref())?;
-        let (scale, side) =
-            (window.scale_factor() as f32, screen.gpu.device.limits().max_texture_dimension_2d as usize);
-        Ok(Self {
+    pub(super) fn new(screen: Screen, window: &Arc<Window>, options: &Options, wake: &Wake) -> Self {
+        let scale = window.scale_factor() as f32;
+        let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        let side = screen.gpu.device.limits().max_texture_dimension_2d as usize;
+        Self {
             input: egui_winit::State::new(
                 Interface::context(),
                 ViewportId::ROOT,
@@ -49,88 +73,154 @@ impl Stage {
                 None,
                 Some(side),
             ),
-            interface: Interface::default(),
-            good: frame.scene.clone(),
-            picture: Picture::new(&screen.gpu, frame)?,
-            pinned: Pinned::default(),
+            interface: Interface::new(Gallery::new(&options.capture_dir, wake)),
+            picture: Picture::new(&screen.gpu, wake),
+            pinned: Proof::default(),
+            live: Proof::default(),
+            difference: Difference::default(),
+            good: None,
             layers: Layers { pixels_per_point: scale, ..<_>::default() },
             shown: <_>::default(),
+            period: Duration::from_secs(1000) / millihertz.unwrap_or(0).max(60_000),
             screen,
             window: window.clone(),
+            options: options.clone(),
             wake: wake.clone(),
-        })
+        }
+    }
+
+    /// Whether a picture has been drawn. Until then nothing is shown.
+    pub(super) fn has_begun(&self) -> bool {
+        self.good.is_some()
     }
 
     /// Takes the pointer's input, draws what has changed, and asks for the window to be redrawn if it would differ.
-    /// Returns whether it asked, and how soon there will be more to do. An error means that the device is lost.
-    pub(super) fn update(&mut self, state: &mut State, captures: &Captures) -> Result<(bool, Option<Duration>)> {
-        let Some(size) = window::size_of(&self.window, &self.screen.gpu) else { return Ok((false, None)) };
+    /// An error means that the device is lost, or that the first picture cannot be drawn.
+    pub(super) fn update(&mut self, state: &mut State, activity: Option<Activity>) -> Result<Outlook> {
+        let Some(size) = window::size_of(&self.window, &self.screen.gpu) else { return Ok(Outlook::default()) };
         state.scene.size = size;
-        // A loss is not reported until the device is used.
-        self.screen.gpu.wait(None)?;
-        if !self.input.egui_input().events.is_empty() {
-            self.pass(state, captures);
-        }
-        if let Err(error) = self.draw(state) {
+        self.picture.poll()?;
+        self.take_proofs(state);
+        let had_input = !self.input.egui_input().events.is_empty();
+        let first = self.pass(state, activity);
+        let news =
+            |stage: &Self, state: &State| (stage.picture.activity(), state.toasts.last().map(|toast| toast.until));
+        let old_news = news(self, state);
+        if let Err(error) = self.draw(state, &first.framing) {
             self.screen.gpu.check()?;
-            state.restore_files(&self.good);
+            let Some(good) = &self.good else { return Err(error) };
+            state.restore_files(good);
             state.warn(error);
         }
+        let rests_in = self.order_proofs(state, &first.framing);
         // A second look shows what the first one and the drawing have changed.
-        let Pass { shapes, free, again_in } = self.pass(state, captures);
-        let quads = self.pinned.quads(state.pin.as_ref(), &self.picture, free);
-        let (shown, pixels_per_point) = ((shapes, self.picture.version), self.input.egui_ctx().pixels_per_point());
+        let looks_again = had_input || news(self, state) != old_news;
+        let Pass { shapes, framing, again_in } = if looks_again { self.pass(state, activity) } else { first };
+        let quads = self.quads(state, &framing);
+        let shown = (shapes, self.picture.version());
         let differs = shown != self.shown || quads != self.layers.quads;
-        if differs {
+        let will_redraw = differs && self.has_begun() && self.picture.can_be_presented();
+        if will_redraw {
+            let pixels_per_point = self.input.egui_ctx().pixels_per_point();
             let interface = self.input.egui_ctx().tessellate(shown.0.clone(), pixels_per_point);
-            (self.layers, self.shown) = (Layers { quads, interface, pixels_per_point }, shown);
+            self.layers = Layers { quads, interface, pixels_per_point };
+            self.shown = shown;
             self.window.request_redraw();
         }
-        let (scene, speed) = self.subject(state);
-        let delays = [Some(again_in), state.changes_in(), self.picture.changes_in(&scene, speed)];
-        Ok((differs, delays.into_iter().flatten().min()))
+        let interface = state.changes_in().unwrap_or(Duration::MAX).min(again_in).max(self.period);
+        let picture = self.picture.changes_in(&framing.scene, state.speed(), self.period);
+        Ok(Outlook { will_redraw, delay: [Some(interface), picture, rests_in].into_iter().flatten().min() })
     }
 
     pub(super) fn present(&mut self) -> Result<()> {
         self.screen.present(&self.window, &self.layers)
     }
 
-    /// The scene that the picture should show, and how fast its time runs.
-    fn subject(&mut self, state: &State) -> (Scene, f64) {
-        let pinned = self.pinned.wanted(state.pin.as_ref(), &state.scene);
-        pinned.map_or_else(|| (state.scene.clone(), state.speed()), |scene| (scene, 0.0))
-    }
-
-    fn draw(&mut self, state: &mut State) -> Result<()> {
-        let (scene, speed) = self.subject(state);
-        self.picture.update(&scene, speed, &self.wake)?;
+    fn draw(&mut self, state: &mut State, framing: &Framing) -> Result<()> {
+        // A picture that has just been finished is shown before the next is begun, or it would wait for that too.
+        if self.picture.can_be_presented() && self.has_begun() && self.picture.version() != self.shown.1 {
+            return Ok(());
+        }
+        self.picture.update(&framing.scene, state.speed())?;
         if let warnings @ [first, others @ ..] = &self.picture.take_warnings()[..] {
             state.warn(if others.is_empty() { first.clone() } else { format!("{first} (and {} more)", others.len()) });
-            crate::machine::print_warnings(warnings);
+            host::print_warnings(warnings);
         }
-        if self.picture.has_its_maps() {
-            self.good = scene;
-        }
-        if state.pin.is_some() {
-            self.pinned.update(&self.picture, &self.wake)?;
-        }
+        self.good = self.picture.complete_scene().cloned().or(self.good.take());
         Ok(())
     }
 
-    fn pass(&mut self, state: &mut State, captures: &Captures) -> Pass {
-        let saving =
-            captures.progress().map(|share| ("Saving", Some(share).filter(|share| (0.001..1.0).contains(share))));
-        let (activity, figures) = (saving.or(self.picture.activity()), self.pinned.figures(&self.picture));
-        let (input, size, mut free) = (self.input.take_egui_input(&self.window), state.scene.size, Rect::NOTHING);
-        let output = self.input.egui_ctx().run_ui(input, |ui| free = self.interface.show(ui, state, activity, figures));
+    /// Orders the pictures that are wanted in full. The live one waits for a rest, and the time until that is returned.
+    fn order_proofs(&mut self, state: &State, framing: &Framing) -> Option<Duration> {
+        // While time runs, the picture stands for all the instants that would look like it.
+        let time = self.picture.time_for(&framing.scene, state.speed());
+        let at_that_time = |still| match still {
+            Still::Drawn(scene) => Still::Drawn(Scene { time, ..scene }),
+            saved @ Still::Saved(_) => saved,
+        };
+        let traced = (state.scene.pipeline == Pipeline::Reference).then(|| Still::Drawn(framing.scene.clone()));
+        let (pinned, live) = state.compared().map_or((None, traced), |[pinned, live]| (Some(pinned), Some(live)));
+        match pinned {
+            Some(still) => self.pinned.order(&still, &self.options, &self.wake),
+            None => (self.pinned, self.difference) = <_>::default(),
+        }
+        let Some(live) = live.map(at_that_time) else {
+            self.live = Proof::default();
+            return None;
+        };
+        self.live.keep_if(&live);
+        let rests_in = self.picture.rests_in(&framing.scene, state.speed())?;
+        if rests_in.is_zero() {
+            self.live.order(&live, &self.options, &self.wake);
+        }
+        Some(rests_in).filter(|time| !time.is_zero())
+    }
+
+    fn take_proofs(&mut self, state: &mut State) {
+        let gpu = &self.screen.gpu;
+        let pinned = self.pinned.update(gpu).inspect_err(|_| state.pin = None);
+        let live = self.live.update(gpu);
+        let difference = self.difference.update([self.pinned.print(), self.live.print()], gpu, &self.wake);
+        if let Err(error) = pinned.and(live).and(difference) {
+            state.warn(error);
+        }
+    }
+
+    fn quads(&self, state: &State, framing: &Framing) -> Vec<Quad> {
+        let quad =
+            |view: Option<&wgpu::TextureView>, Pane { rect, clip }| Some(Quad { view: view?.clone(), rect, clip });
+        let live = self.live.print().map(|print| &print.view).or(self.picture.view());
+        let pinned = self.pinned.print().map(|print| &print.view).or(live);
+        match (state.pin.as_ref().map(|pin| pin.layout), framing.pinned) {
+            (Some(Layout::Difference), _) => quad(self.difference.heat_map(), framing.live).into_iter().collect(),
+            (_, pane) => pane.and_then(|pane| quad(pinned, pane)).into_iter().chain(quad(live, framing.live)).collect(),
+        }
+    }
+
+    fn pass(&mut self, state: &mut State, activity: Option<Activity>) -> Pass {
+        let prints = [self.pinned.print(), self.live.print()];
+        let tracing =
+            prints.into_iter().flatten().map(|print| print.share).filter(|share| *share < 1.0).reduce(f64::min);
+        let readings = Readings {
+            activity: activity.or(self.picture.activity()).or(tracing.map(|share| ("Tracing", Some(share)))),
+            figures: self.difference.figures(prints),
+            compared: prints.map(|print| print.map(|print| &*print.image)),
+        };
+        let size = state.scene.size;
+        let input = self.input.take_egui_input(&self.window);
+        let mut free = egui::Rect::ZERO;
+        let mut output = self.input.egui_ctx().run_ui(input, |ui| free = self.interface.show(ui, state, &readings));
         window::keep_size(&self.window, state, size);
+        for command in
+            output.platform_output.commands.extract_if(.., |command| matches!(command, OutputCommand::CopyText(_)))
+        {
+            if let OutputCommand::CopyText(text) = command {
+                host::copy(&mut self.input, text);
+            }
+        }
         self.input.handle_platform_output(&self.window, output.platform_output);
         self.screen.compositor.update_textures(output.textures_delta);
         let again_in = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
-        Pass {
-            shapes: output.shapes,
-            free: free * output.pixels_per_point,
-            again_in: again_in.unwrap_or(Duration::MAX),
-        }
+        Pass { shapes: output.shapes, framing: Framing::new(state, free), again_in: again_in.unwrap_or(Duration::MAX) }
     }
 }

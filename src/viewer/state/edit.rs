@@ -2,11 +2,11 @@
 
 use super::State;
 use crate::{
-    Result, machine,
-    scene::{Form, Key, Scene, Settings, View},
+    Result,
+    scene::{Key, Scene, View},
+    viewer::host,
     world::LatLon,
 };
-use std::path::Path;
 
 impl State {
     /// Sets an option from what was typed or picked, and whatever must follow for it to be seen.
@@ -18,7 +18,7 @@ impl State {
     fn edited(&self, key: &Key, value: toml::Value) -> Result<Scene> {
         let mut scene = self.scene.clone();
         if key.name == "tz" && value.as_str().is_some_and(|name| name.trim().eq_ignore_ascii_case("local")) {
-            scene.tz = Some(machine::local_zone()?);
+            scene.tz = Some(host::local_zone()?);
         } else {
             key.set(&mut scene, value)?;
         }
@@ -42,23 +42,6 @@ impl State {
         let next = View::ALL[(self.scene.view() as usize + 1) % View::ALL.len()];
         if let Ok(key) = Key::named("view") {
             self.edit(key, next.to_string());
-        }
-    }
-
-    /// Opens a capture or a scene file, in the window as it is.
-    pub(in crate::viewer) fn open(&mut self, path: &Path) {
-        let opened = Scene::load(Some(path), &Settings::default(), machine::local_zone);
-        let plays = opened.as_ref().is_ok_and(|scene| scene.time.is_relative());
-        if self.adopt(opened.map(|scene| Scene { size: self.scene.size, ..scene })) {
-            self.playing = plays;
-            self.tell(format!("Opened {}", path.file_name().unwrap_or_default().display()));
-        }
-    }
-
-    /// Goes back to the files of a scene that could be drawn.
-    pub(in crate::viewer) fn restore_files(&mut self, good: &Scene) {
-        for key in Scene::keys().iter().filter(|key| matches!(key.form, Form::File | Form::Files)) {
-            key.set(&mut self.scene, key.value(good)).ok();
         }
     }
 

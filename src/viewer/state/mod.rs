@@ -2,35 +2,38 @@
 
 mod calendar;
 mod edit;
+mod files;
+mod film;
+mod history;
+mod pin;
 mod playback;
 mod steer;
 #[cfg(test)]
 mod tests;
 mod visit;
 
+pub(super) use film::{FPS, Film, Reel, Scope};
+pub(super) use pin::{Layout, Pin, Shot, Still};
+
 use super::action::Action;
 use crate::{
     Result,
-    scene::Scene,
-    world::{Place, Zone},
+    scene::{Key, Scene, Size},
+    world::{Place, Series, Zone},
 };
 use chrono::{DateTime, TimeDelta, Utc};
 use playback::Scrub;
 
-/// How the pinned frame is shown against the live one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Layout {
-    Wipe,
-    SideBySide,
-    Difference,
-}
-
-/// A frame that is kept for comparison.
-pub(super) struct Pin {
-    pub(super) scene: Scene,
-    pub(super) layout: Layout,
-    /// The share of the picture's width that shows the pinned frame in a wipe.
-    pub(super) wipe: f32,
+/// Something that the state cannot do by itself.
+pub(super) enum Errand {
+    Capture(Scene),
+    Save(Scene),
+    /// Asks for files: for this key, or to be used as dropped ones are.
+    Choose(Option<&'static Key>),
+    Copy,
+    Paste,
+    Record(Scene, Series, Reel),
+    StopRecording,
 }
 
 /// A message that is shown for a while.
@@ -58,16 +61,30 @@ pub(super) struct State {
     pub(super) full_screen: bool,
     pub(super) quit: bool,
     pub(super) pin: Option<Pin>,
-    /// Scenes that are yet to be saved.
-    pub(super) captures: Vec<Scene>,
+    /// The capture that was last opened from the strip, and the scene that this gave.
+    opened: Option<(Shot, Scene)>,
+    pub(super) strip: bool,
+    /// Whether the folder may have changed since the strip listed it.
+    pub(super) strip_is_stale: bool,
+    pub(super) film: Option<Film>,
+    /// How far a film has got, from 0 to 1.
+    pub(super) recording: Option<f64>,
+    /// Whether files are being held over the window.
+    pub(super) is_dropping: bool,
+    /// The size that the picture is shown at, in whose pixels the pointer moves. The scene's is the window's.
+    pub(super) shown_size: Size,
+    history: history::History,
+    pub(super) errands: Vec<Errand>,
     pub(super) toasts: Vec<Toast>,
 }
 
 impl State {
     /// Plays unless the scene names an instant.
     pub(super) fn new(scene: &Scene, now: DateTime<Utc>) -> Result<Self> {
+        let resolved = scene.resolve(now)?;
         Ok(Self {
-            scene: scene.resolve(now)?,
+            history: history::History::new(resolved.clone()),
+            scene: resolved,
             zone: scene.zone(),
             now,
             playing: scene.time.is_relative(),
@@ -80,7 +97,14 @@ impl State {
             full_screen: false,
             quit: false,
             pin: None,
-            captures: Vec::new(),
+            opened: None,
+            strip: false,
+            strip_is_stale: true,
+            film: None,
+            recording: None,
+            is_dropping: false,
+            shown_size: scene.size,
+            errands: Vec::new(),
             toasts: Vec::new(),
         })
     }
@@ -100,8 +124,19 @@ impl State {
             Action::NextView => self.next_view(),
             Action::ResetCamera => self.reset_camera(),
             Action::Search => (self.panel, self.searching, self.help) = (true, true, false),
-            Action::Capture => self.captures.push(self.scene.clone()),
+            Action::Capture => self.errands.push(Errand::Capture(self.scene.clone())),
             Action::Compare => self.compare(),
+            Action::Strip => (self.strip, self.strip_is_stale) = (!self.strip, true),
+            Action::Film if self.film.is_some() => self.film = None,
+            Action::Film => self.choose_film(Scope::Day),
+            Action::FilmStart => self.start_film_at(self.time()),
+            Action::FilmEnd => self.end_film_at(self.time()),
+            Action::Undo => self.undo(),
+            Action::Redo => self.redo(),
+            Action::Open => self.errands.push(Errand::Choose(None)),
+            Action::Save => self.errands.push(Errand::Save(self.scene.clone())),
+            Action::Copy => self.errands.push(Errand::Copy),
+            Action::Paste => self.errands.push(Errand::Paste),
             Action::Panel => self.panel = !self.panel,
             Action::Help => self.help = !self.help,
             Action::FullScreen => self.full_screen = !self.full_screen,
@@ -112,14 +147,9 @@ impl State {
         }
     }
 
-    /// Pins this frame, goes through the layouts, and then unpins.
-    fn compare(&mut self) {
-        self.pin = match self.pin.take() {
-            None => Some(Pin { scene: self.scene.clone(), layout: Layout::Wipe, wipe: 0.5 }),
-            Some(pin) if pin.layout == Layout::Wipe => Some(Pin { layout: Layout::SideBySide, ..pin }),
-            Some(pin) if pin.layout == Layout::SideBySide => Some(Pin { layout: Layout::Difference, ..pin }),
-            Some(_) => None,
-        };
+    /// Whether this is the scene, but for the size, which follows the window.
+    fn is_at(&self, scene: &Scene) -> bool {
+        self.scene == Scene { size: self.scene.size, ..scene.clone() }
     }
 
     /// Shows news, in place of the last.

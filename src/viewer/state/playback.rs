@@ -19,6 +19,8 @@ const FASTEST_WITH_SECONDS: f64 = 20.0;
 pub(super) struct Scrub {
     step_s: i64,
     from: DateTime<Utc>,
+    /// How far it has moved time since then.
+    micros: i64,
 }
 
 pub(super) fn end_of_time() -> String {
@@ -47,7 +49,14 @@ impl State {
         let micros = ((now - since.unwrap_or(last)).as_seconds_f64() * self.speed() * 1e6).round();
         if micros != 0.0 {
             // Further than this is past the last year from anywhere, and may be past what a date can hold.
-            self.go_to(self.time() + TimeDelta::microseconds(micros.clamp(-1e16, 1e16) as i64));
+            let micros = micros.clamp(-1e16, 1e16) as i64;
+            let was_settled = self.history.settled.time == self.scene.time;
+            self.go_to(self.time() + TimeDelta::microseconds(micros));
+            match self.scrub.as_mut().filter(|scrub| scrub.from <= now) {
+                Some(scrub) => scrub.micros += micros,
+                None if was_settled => self.history.settled.time = self.scene.time,
+                None => {}
+            }
         }
         self.toasts.retain(|toast| toast.until > now);
     }
@@ -64,18 +73,30 @@ impl State {
     }
 
     pub(super) fn start_scrub(&mut self, step_s: i64) {
-        self.scrub = Some(Scrub { step_s, from: self.now + HOLD });
+        self.scrub = Some(Scrub { step_s, from: self.now + HOLD, micros: 0 });
         self.go_to(self.time() + TimeDelta::seconds(step_s));
     }
 
     /// Changes the step of the key that is held, as when Shift joins it.
     pub(in crate::viewer) fn keep_scrubbing(&mut self, step_s: i64) {
-        self.scrub.iter_mut().for_each(|scrub| scrub.step_s = step_s);
+        if let Some(scrub) = self.scrub.take_if(|scrub| scrub.step_s != step_s) {
+            self.scrub = Some(Scrub { step_s, micros: 0, ..scrub });
+            self.finish_step(&scrub);
+        }
     }
 
     /// Ends a scrub, unless the step that was let go has the other direction.
     pub(in crate::viewer) fn stop_scrubbing(&mut self, step_s: Option<i64>) {
-        self.scrub.take_if(|scrub| step_s.is_none_or(|step_s| step_s.signum() == scrub.step_s.signum()));
+        let ends = |scrub: &mut Scrub| step_s.is_none_or(|step_s| step_s.signum() == scrub.step_s.signum());
+        if let Some(scrub) = self.scrub.take_if(ends) {
+            self.finish_step(&scrub);
+        }
+    }
+
+    /// Goes on to the end of the step that a scrub is in.
+    fn finish_step(&mut self, scrub: &Scrub) {
+        let rest = (-scrub.micros.abs()).rem_euclid(scrub.step_s.abs() * 1_000_000);
+        self.go_to(self.time() + TimeDelta::microseconds(rest * scrub.step_s.signum()));
     }
 
     pub(super) fn change_rate(&mut self, faster: bool) {

@@ -10,7 +10,9 @@ use glam::{DVec2, dvec2};
 impl State {
     /// Drags the picture by some pixels: turns the globe, pans a map or looks around the sky.
     pub(in crate::viewer) fn drag(&mut self, pixels: DVec2) {
-        let Ok(Frame { camera, .. }) = Frame::new(&self.scene) else { return };
+        let Ok(Frame { camera, .. }) = Frame::new(&Scene { size: self.shown_size, ..self.scene.clone() }) else {
+            return;
+        };
         let scene = &mut self.scene;
         let degrees = (pixels / camera.pixels_per_radian()).map(f64::to_degrees);
         let center = scene.center().unwrap_or_default();
@@ -21,7 +23,7 @@ impl State {
                 scene.orbit = Some(Pair(lon, lat));
             }
             Lens::Map(projection) if projection.has_straight_parallels() => {
-                scene.center = Some(panned(center, pixels, &camera, projection, scene.size.height.into()).into());
+                scene.center = Some(panned(center, pixels, &camera, projection, self.shown_size.height.into()).into());
             }
             Lens::Globe { .. } | Lens::Map(_) => scene.center = Some(turned(center, degrees).into()),
             Lens::Sky(Projection::Perspective) => {
@@ -40,7 +42,7 @@ impl State {
 
     /// Moves the whole picture by some pixels.
     pub(in crate::viewer) fn slide(&mut self, pixels: DVec2) {
-        let by = pixels / size_of(&self.scene).min_element();
+        let by = pixels / self.shown_pixels().min_element();
         let Pair(x, y) = self.scene.shift;
         self.set_if_it_counts("shift", Pair(rounded(x + by.x), rounded(y - by.y)).to_string());
     }
@@ -54,7 +56,7 @@ impl State {
             }
         }
         if let Some(pixel) = about.filter(|_| self.scene.view() == View::Map) {
-            let (size, Pair(x, y)) = (size_of(&self.scene), self.scene.shift);
+            let (size, Pair(x, y)) = (self.shown_pixels(), self.scene.shift);
             self.drag((pixel - size / 2.0 - dvec2(x, -y) * size.min_element()) * (1.0 - self.scene.zoom / before));
         }
     }
@@ -70,10 +72,10 @@ impl State {
             key.set(&mut self.scene, value).ok();
         }
     }
-}
 
-fn size_of(scene: &Scene) -> DVec2 {
-    dvec2(scene.size.width.into(), scene.size.height.into())
+    fn shown_pixels(&self) -> DVec2 {
+        dvec2(self.shown_size.width.into(), self.shown_size.height.into())
+    }
 }
 
 /// The middle of a sphere's picture after it is dragged right and down by some degrees.

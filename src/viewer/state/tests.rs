@@ -199,7 +199,7 @@ fn c_pins_once_and_escape_undoes_one_thing_at_a_time() {
     state.press(ArrowUp, NONE);
     for layout in [Layout::SideBySide, Layout::Difference] {
         let pin = state.type_keys("C").pin.as_ref().unwrap();
-        assert_eq!((pin.layout, &pin.scene), (layout, &pinned));
+        assert_eq!((pin.layout, pin.still.scene()), (layout, Some(&pinned)));
     }
     state.type_keys("H").press(F11, NONE);
     for expected in [(false, true, true), (false, false, true), (false, false, false)] {
@@ -266,4 +266,101 @@ fn e_shows_an_eclipsed_moon_or_says_that_it_is_not_up() {
     }
     let mut night = opened("time = '2024-04-01'; place = 'Delhi'; view = 'sky'");
     assert_eq!(night.type_keys("E").toasts[0].text, "Total solar eclipse: the Sun is not up at Delhi, IN");
+}
+
+/// Each is a gesture of its own, as a key is.
+fn gestures(state: &mut State, actions: &[Action]) {
+    for action in actions {
+        state.begin_gesture();
+        state.apply(*action);
+    }
+}
+
+#[test]
+fn a_held_key_ends_on_a_whole_step() {
+    for (step_s, held_ms, steps) in [(600, 1310, 20), (-3600, 777, 10), (10, 301, 2), (600, 299, 1)] {
+        let mut state = opened(SOLSTICE);
+        let start = state.time();
+        state.apply(Action::Scrub(step_s));
+        (0..held_ms).for_each(|_| state.wait(1));
+        state.stop_scrubbing(Some(step_s));
+        assert_eq!(state.time() - start, TimeDelta::seconds(step_s * steps), "the first, and 18 a second after 0.3 s");
+    }
+    let mut state = opened(SOLSTICE);
+    state.apply(Action::Scrub(600));
+    state.wait(411);
+    state.keep_scrubbing(3600);
+    state.wait(77);
+    state.stop_scrubbing(None);
+    assert_eq!(state.time(), instant("2024-06-21T14:30:00Z"), "three steps of ten minutes, and two of an hour");
+}
+
+#[test]
+fn a_whole_drag_or_held_key_is_one_step_to_undo() {
+    let mut state = opened(SOLSTICE);
+    let mut scenes = vec![state.scene.clone()];
+    let changes: [fn(&mut State); 4] = [
+        |state| (0..20).for_each(|_| state.drag(dvec2(3.0, 1.0))),
+        |state| {
+            state.apply(Action::Scrub(600));
+            (0..20).for_each(|_| state.wait(50));
+            state.stop_scrubbing(None);
+        },
+        |state| state.set("place", "Tokyo"),
+        |state| state.paste("daylit --time 2001-01-01 --view map"),
+    ];
+    for gesture in changes {
+        state.begin_gesture();
+        gesture(&mut state);
+        scenes.push(state.scene.clone());
+    }
+    for expected in scenes.iter().rev().skip(1) {
+        gestures(&mut state, &[Action::Undo]);
+        assert_eq!((&state.scene, state.zone), (expected, expected.zone()));
+    }
+    assert!(!state.can_undo());
+    for expected in &scenes[1..] {
+        gestures(&mut state, &[Action::Redo]);
+        assert_eq!(&state.scene, expected);
+    }
+    gestures(&mut state, &[Action::Undo, Action::Days(1)]);
+    assert!(!state.can_redo(), "a new change ends what could be redone");
+}
+
+#[test]
+fn play_and_the_windows_size_are_no_steps_to_undo() {
+    let mut state = opened("");
+    state.wait(5000);
+    state.scene.size.width = 700;
+    assert!(!state.can_undo());
+    state.set("ambient", "0.5");
+    state.wait(5000);
+    gestures(&mut state, &[Action::Undo]);
+    assert_eq!((state.scene.ambient, state.time(), state.scene.size.width), (None, state.now, 700));
+    state.wait(5000);
+    assert!(state.can_redo());
+}
+
+#[test]
+fn dropped_files_are_used_for_what_they_are() {
+    let mut state = opened(SOLSTICE);
+    let names =
+        ["Live_Clouds.JPG", "BlackMarble_2016.tif", "world.webp", "quakes.geojson", "flight-arcs.txt", "arctic.csv"];
+    state.use_files(&names.map(Into::into), None);
+    let Scene { cloud_map, night_map, day_map, markers, arcs, .. } = state.scene;
+    let used = [cloud_map, night_map, day_map].into_iter().flatten().chain(markers).chain(arcs);
+    assert_eq!(used.collect::<Vec<_>>(), [0, 1, 2, 3, 5, 4].map(|index| std::path::PathBuf::from(names[index])));
+}
+
+#[test]
+fn a_film_is_a_day_or_a_year_until_its_ends_are_moved() {
+    let frames = |state: &State| state.film.as_ref().unwrap().times(state.zone).unwrap();
+    let mut state = opened("time = '2024-03-31 14:00'; tz = 'Europe/Berlin'");
+    assert_eq!(frames(state.type_keys("F")).len(), 23 * 12, "the clocks went forward");
+    state.choose_film(Scope::Year);
+    let hours: Vec<_> = frames(&state).iter().map(|time| state.zone.local(time).format("%R").to_string()).collect();
+    assert_eq!(hours, vec!["14:00"; 366]);
+    state.type_keys("I").press(ArrowRight, ModifiersState::SHIFT);
+    let hour = frames(state.type_keys("O"));
+    assert_eq!((hour.get(0), hour.len()), (Some(instant("2024-03-31T12:00:00Z")), 360));
 }

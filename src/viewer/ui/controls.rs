@@ -3,13 +3,16 @@
 use super::theme;
 use crate::{
     scene::{Form, Key, Layers, Scene},
-    viewer::state::State,
+    viewer::{
+        host,
+        state::{Errand, State},
+    },
     world::{LightColor, linear_to_srgb, search_cities},
 };
 use egui::{Button, ComboBox, Id, Popup, Response, Slider, SliderClamping, TextEdit, Ui, text::CCursorRange, vec2};
 use std::ops::RangeInclusive;
 
-pub(super) fn control(ui: &mut Ui, state: &mut State, key: &Key) {
+pub(super) fn control(ui: &mut Ui, state: &mut State, key: &'static Key) {
     let text = key.text(&state.scene);
     let value = match (key.name.as_str(), key.form, key.range.clone()) {
         ("time", ..) => field(ui, &state.zone.local(state.time()).format("%F %T").to_string(), "").1,
@@ -22,6 +25,7 @@ pub(super) fn control(ui: &mut Ui, state: &mut State, key: &Key) {
         (_, Form::Switch, _) => ui.checkbox(&mut (text == "true"), "").changed().then(|| (text != "true").to_string()),
         (_, Form::Choice(words), _) => choice(ui, &text, key.unset.iter().chain(words).copied().collect()),
         (_, Form::Files, _) => return files(ui, state, key),
+        (_, Form::File, _) => with_chooser(ui, state, key, |ui| optional_field(ui, key, &text).1),
         _ => optional_field(ui, key, &text).1,
     };
     if let Some(value) = value {
@@ -30,13 +34,20 @@ pub(super) fn control(ui: &mut Ui, state: &mut State, key: &Key) {
 }
 
 /// A line of text that is handed over when the user has finished it, by Enter or by leaving. Esc takes it back.
-fn field(ui: &mut Ui, value: &str, hint: &str) -> (Response, Option<String>) {
+pub(super) fn field(ui: &mut Ui, value: &str, hint: &str) -> (Response, Option<String>) {
     let id = ui.make_persistent_id("field");
     let draft = draft(ui, id);
     let mut text = draft.clone().unwrap_or_else(|| value.into());
     let edit = TextEdit::singleline(&mut text).id(id).hint_text(theme::dim(hint)).margin(vec2(7.0, 3.0));
     let mut shown = edit.desired_width(f32::INFINITY).show(ui);
     let response = Response::clone(&shown.response);
+    if response.gained_focus()
+        && ui.input(|input| input.has_touch_screen() && input.pointer.any_click() || input.any_touches())
+        && let Some(answer) = host::ask(hint, value)
+    {
+        response.surrender_focus();
+        return (response, Some(answer).filter(|answer| answer != value));
+    }
     if response.gained_focus() {
         shown.state.cursor.set_char_range(Some(CCursorRange::select_all(&shown.galley)));
         shown.state.store(ui.ctx(), id);
@@ -160,7 +171,7 @@ pub(super) fn buttons<T: Copy>(
     const GAP: f32 = 3.0;
     let size = vec2((ui.available_width() + GAP) / across as f32 - GAP, 22.0);
     let mut clicked = None;
-    ui.scope(|ui| {
+    ui.vertical(|ui| {
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
         for row in items.chunks(across) {
             ui.horizontal(|ui| {
@@ -187,13 +198,27 @@ pub(super) fn layers(ui: &mut Ui, state: &mut State, set: Layers) {
 }
 
 /// A field for each file, and an empty one for another.
-fn files(ui: &mut Ui, state: &mut State, key: &Key) {
+fn files(ui: &mut Ui, state: &mut State, key: &'static Key) {
     let mut names: Vec<String> = key.value(&state.scene).try_into().unwrap_or_default();
     names.push(String::new());
     for index in 0..names.len() {
-        if let Some(name) = ui.push_id(index, |ui| field(ui, &names[index], "add a file").1).inner {
+        let name = |ui: &mut Ui| ui.push_id(index, |ui| field(ui, &names[index], "add a file").1).inner;
+        if let Some(name) = if index + 1 == names.len() { with_chooser(ui, state, key, name) } else { name(ui) } {
             names[index] = name;
             state.edit(key, names.iter().filter(|name| !name.trim().is_empty()).cloned().collect::<Vec<_>>());
         }
     }
+}
+
+/// A field, and a button that asks for a file to put in it.
+fn with_chooser<T>(ui: &mut Ui, state: &mut State, key: &'static Key, field: impl FnOnce(&mut Ui) -> T) -> T {
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let typed = theme::cell(ui, ui.available_width() - 33.0, field);
+        if ui.add_sized(vec2(30.0, 22.0), Button::new("…")).on_hover_text("Choose a file").clicked() {
+            state.errands.push(Errand::Choose(Some(key)));
+        }
+        typed
+    });
+    row.inner
 }

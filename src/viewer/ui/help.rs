@@ -8,10 +8,10 @@ use egui::{Align, Align2, Layout, Rect, RichText, ScrollArea, Ui, vec2};
 const GESTURES: [(&str, &str); 4] = [
     ("Drag", "Turn, pan or look around"),
     ("Right drag", "Move the picture"),
-    ("Wheel", "Zoom"),
-    ("Drop", "Open a capture or a scene file"),
+    ("Wheel", "Zoom; or pinch"),
+    ("Drop", "Open a capture, scene, map or markers"),
 ];
-const COLUMN: f32 = 330.0;
+const COLUMN: f32 = 350.0;
 
 pub(super) fn show(ui: &Ui, state: &mut State, within: Rect) {
     let sheet = theme::float(ui, "help", within, Align2::CENTER_CENTER, 0.0, |ui| {
@@ -33,11 +33,13 @@ pub(super) fn show(ui: &Ui, state: &mut State, within: Rect) {
     state.help &= !(sheet.clicked_elsewhere() && clicked_on_picture);
 }
 
-/// The first group of keys and the pointer go in the first column, and the rest in the last.
+/// The groups of keys, and then the pointer, fill the columns in turn.
 fn contents(columns: &mut [Ui]) {
+    let last = columns.len() - 1;
     for (index, (title, bindings)) in Action::BINDINGS.iter().enumerate() {
-        let rows = bindings.iter().map(|binding| (binding.labels(), binding.about));
-        group(&mut columns[index.min(columns.len() - 1)], title, rows);
+        let rows = bindings.iter().map(|binding| (binding.labels(columns[0].ctx().os()), binding.about));
+        let rows: Vec<_> = rows.filter(|(labels, _)| !labels.is_empty()).collect();
+        group(&mut columns[usize::from(index >= 2).min(last)], title, rows.into_iter());
     }
     group(&mut columns[0], "Pointer", GESTURES.into_iter().map(|(gesture, about)| (vec![gesture.into()], about)));
 }
@@ -47,8 +49,8 @@ fn group<'a>(ui: &mut Ui, title: &str, rows: impl Iterator<Item = (Vec<String>, 
     ui.label(theme::heading(title));
     for (labels, about) in rows {
         ui.horizontal(|ui| {
-            ui.allocate_ui_with_layout(vec2(98.0, 20.0), Layout::left_to_right(Align::Center), |ui| {
-                ui.set_min_width(98.0);
+            ui.allocate_ui_with_layout(vec2(112.0, 20.0), Layout::left_to_right(Align::Center), |ui| {
+                ui.set_min_width(112.0);
                 ui.spacing_mut().item_spacing.x = 3.0;
                 for label in labels {
                     theme::keycap(ui, &label, false);

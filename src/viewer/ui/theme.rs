@@ -1,8 +1,8 @@
 //! Colours, type and the small parts that every sheet uses.
 
 use egui::{
-    Align2, Color32, Context, CornerRadius, FontId, Frame, Margin, Rect, Response, RichText, Sense, Shadow, Stroke,
-    TextStyle, Theme, Ui, style::HandleShape, vec2,
+    Align, Align2, Color32, Context, CornerRadius, FontId, Frame, Layout, Margin, Rect, Response, RichText, Shadow,
+    Stroke, TextStyle, Theme, Ui, UiBuilder, style::HandleShape, vec2,
 };
 
 /// The window is cleared to this, so the panel and the status line need no fill, which is slow without a GPU.
@@ -74,14 +74,28 @@ pub(super) fn dim(text: impl Into<String>) -> RichText {
     RichText::new(text).color(DIM)
 }
 
+pub(super) fn keycap_width(label: &str) -> f32 {
+    (10.0 + 6.7 * label.chars().count() as f32).max(20.0).round()
+}
+
 /// A key as it looks on the keyboard.
-pub(super) fn keycap(ui: &mut Ui, label: &str, lit: bool) -> Response {
-    let width = (10.0 + 6.7 * label.chars().count() as f32).max(20.0).round();
-    let (rect, response) = ui.allocate_exact_size(vec2(width, 20.0), Sense::CLICK);
+pub(super) fn keycap(ui: &mut Ui, label: &str, lit: bool) -> Rect {
+    let (_, rect) = ui.allocate_space(vec2(keycap_width(label), 20.0));
     let (fill, ink) = if lit { (EMBER, SUN) } else { (LINE, TEXT) };
     ui.painter().rect_filled(rect, 4, fill);
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, label, FontId::monospace(11.0), ink);
-    response
+    rect
+}
+
+/// A row of things, laid out in `rect`.
+pub(super) fn line(ui: &mut Ui, rect: Rect) -> Ui {
+    ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)))
+}
+
+/// A part of a row that has this width, whatever it holds.
+pub(super) fn cell<T>(ui: &mut Ui, width: f32, show: impl FnOnce(&mut Ui) -> T) -> T {
+    let (_, rect) = ui.allocate_space(vec2(width.max(0.0), 22.0));
+    show(&mut line(ui, rect))
 }
 
 /// Shows something at a fixed point of `within`, above the picture.

@@ -2,13 +2,13 @@
 
 use super::theme::{BRIGHT, DIM, SURFACE};
 use crate::{
-    viewer::state::State,
+    viewer::state::{Scope, State, place_words},
     world::{Ephemerides, LatLon, SunModel, Zone},
 };
 use chrono::{DateTime, Datelike, Days, NaiveDate, TimeDelta, Utc};
 use egui::{
-    Align2, Color32, ColorImage, CursorIcon, FontId, Image, Rect, Response, Sense, Stroke, TextureHandle,
-    TextureOptions, Ui, Vec2, vec2,
+    Align2, Color32, ColorImage, CursorIcon, FontId, Image, Label, Rect, Response, RichText, Sense, Stroke,
+    TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
 };
 use glam::DVec3;
 
@@ -33,26 +33,21 @@ fn sky(sine: f64) -> Color32 {
 
 /// The sky's colour through some days, kept until what it follows from changes.
 #[derive(Default)]
-struct Shading {
-    of: Option<(NaiveDate, Zone, SunModel, Option<LatLon>)>,
+pub(super) struct Shading {
+    of: Option<(Scope, NaiveDate, Zone, SunModel, Option<LatLon>)>,
     /// The Sun's direction for each texel, which stays the same while the globe is dragged.
     suns: Vec<DVec3>,
     texture: Option<(LatLon, TextureHandle)>,
 }
 
 impl Shading {
-    /// Fills `rect` from a grid of `size`. `when` gives a point's days after `first` and its share of that day.
-    fn paint(
-        &mut self,
-        ui: &Ui,
-        state: &State,
-        rect: Rect,
-        first: NaiveDate,
-        size: [usize; 2],
-        when: fn(Vec2) -> (u64, f32),
-    ) {
-        let ([columns, rows], model, place) = (size, state.scene.sun_model(), state.scene.spot());
-        let of = Some((first, state.zone, model, place));
+    /// Fills `rect` with the day or the year that starts on `first`. In a year, the time of day runs down.
+    pub(super) fn paint(&mut self, ui: &Ui, state: &State, rect: Rect, scope: Scope, first: NaiveDate) {
+        let size @ [columns, rows] = if scope == Scope::Day { [288, 1] } else { [73, 64] };
+        let when = |point: Vec2| if scope == Scope::Day { (0, point.x) } else { ((point.x * 365.0) as u64, point.y) };
+        let model = state.scene.sun_model();
+        let place = state.scene.spot();
+        let of = Some((scope, first, state.zone, model, place));
         if std::mem::replace(&mut self.of, of) != of {
             let mut ephemerides = Ephemerides::default();
             (self.suns, self.texture) = (vec![DVec3::ZERO; columns * rows], None);
@@ -96,7 +91,7 @@ impl Timeline {
             let minutes = (share * length.num_minutes() as f32) as i64;
             state.go_to(start + TimeDelta::minutes(minutes.min(length.num_minutes() - 1)));
         }
-        self.day.paint(ui, state, rect, date, [288, 1], |point| (0, point.x));
+        self.day.paint(ui, state, rect, Scope::Day, date);
         for quarter in 1..4 {
             let x = rect.left() + rect.width() * quarter as f32 / 4.0;
             ui.painter().vline(x, rect.y_range(), Stroke::new(1.0, Color32::from_black_alpha(110)));
@@ -110,18 +105,23 @@ impl Timeline {
     pub(super) fn year_and_day(&mut self, ui: &mut Ui, state: &mut State) {
         let date = state.zone.local(state.time()).date_naive();
         let (first, last) = (date - Days::new(date.ordinal0().into()), if date.leap_year() { 365 } else { 364 });
-        let rect =
-            labelled(ui, 64.0, "JFMAMJJASOND".chars().zip(0..).map(|(m, n)| (m.into(), (n as f32 + 0.5) / 12.0)));
+        ui.add(Label::new(RichText::new(caption(state, date)).small().color(DIM)).truncate());
+        let hours = ui.cursor().left();
+        let rect = indented(ui, |ui| labelled(ui, 64.0, Scope::Year));
+        for hour in [6, 12, 18] {
+            let at = pos2(hours, rect.top() + rect.height() * hour as f32 / 24.0);
+            ui.painter().text(at, Align2::LEFT_CENTER, format!("{hour:02}h"), FontId::proportional(10.5), DIM);
+        }
         if let Some(share) = dragged_to(ui.interact(rect, ui.make_persistent_id("year"), Sense::DRAG), rect) {
             state.step_days((share * last as f32).round() as i64 - i64::from(date.ordinal0()));
         }
-        self.year.paint(ui, state, rect, first, [73, 64], |point| ((point.x * 365.0) as u64, point.y));
+        self.year.paint(ui, state, rect, Scope::Year, first);
         let at = rect.lerp_inside(vec2(date.ordinal0() as f32 / last as f32, share_of_day(state)));
         ui.painter().vline(at.x, rect.y_range(), Stroke::new(1.0, BRIGHT));
         ui.painter().circle(at, 3.5, BRIGHT, Stroke::new(1.5, SURFACE));
 
         ui.add_space(2.0);
-        let rect = labelled(ui, 12.0, (1..4).map(|quarter| (format!("{:02}:00", quarter * 6), quarter as f32 / 4.0)));
+        let rect = indented(ui, |ui| labelled(ui, 12.0, Scope::Day));
         self.day(ui, state, rect);
     }
 }
@@ -131,8 +131,30 @@ fn share_of_day(state: &State) -> f32 {
     (state.time() - start).as_seconds_f32() / length.as_seconds_f32()
 }
 
-/// Room for a chart, with labels under it at shares of its width.
-fn labelled(ui: &mut Ui, height: f32, labels: impl Iterator<Item = (String, f32)>) -> Rect {
+/// What the year's chart shows. With no place it is for the picture's centre, or where the equator meets Greenwich.
+fn caption(state: &State, date: NaiveDate) -> String {
+    match (&state.scene.place, &state.scene.center) {
+        (Some(place), _) => format!("Daylight in {} at {}", date.year(), place_words(place)),
+        (None, Some(center)) => format!("Daylight in {} at the centre, {}", date.year(), place_words(center)),
+        (None, None) => format!("Daylight in {} at 0°N 0°E, as no place is set", date.year()),
+    }
+}
+
+/// Leaves room at the left for the hours.
+fn indented(ui: &mut Ui, chart: impl FnOnce(&mut Ui) -> Rect) -> Rect {
+    let row = ui.horizontal_top(|ui| {
+        ui.add_space(24.0);
+        chart(ui)
+    });
+    row.inner
+}
+
+/// Room for a chart, with the hours or the months under it.
+pub(super) fn labelled(ui: &mut Ui, height: f32, scope: Scope) -> Rect {
+    let labels: Vec<(String, f32)> = match scope {
+        Scope::Day => (1..4).map(|quarter| (format!("{:02}:00", quarter * 6), quarter as f32 / 4.0)).collect(),
+        Scope::Year => "JFMAMJJASOND".chars().zip(0..).map(|(m, n)| (m.into(), (n as f32 + 0.5) / 12.0)).collect(),
+    };
     let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height + LABELS_HEIGHT));
     for (label, share) in labels {
         ui.painter().text(

@@ -1,120 +1,16 @@
 //! The viewer, driven through a real window.
 
+mod films;
+mod memory;
+mod rig;
+
 use crate::{
-    desktop::{Desktop, Running, SCREEN, wait_for},
+    desktop::{Desktop, SCREEN, wait_for},
     support::Folder,
 };
-use daylit::{
-    media::{self, Image},
-    scene::{Layer, METADATA_KEY, Scene, Size, View},
-};
-use std::{
-    fs,
-    io::Read,
-    process::{Command, ExitStatus, Stdio},
-    thread::sleep,
-    time::Duration,
-};
-
-const NOON: &str = "--time 2024-06-21T12:00Z --size 640x360";
-/// No less than the status line's height, at scale 1.
-const STATUS: u32 = 36;
-
-struct Viewer {
-    program: Running,
-    window: String,
-    desktop: Desktop,
-    folder: Folder,
-    captures: usize,
-}
-
-impl Viewer {
-    fn open(arguments: &str) -> Self {
-        Self::open_with(Folder::new(), arguments, |_, _| ())
-    }
-
-    fn open_with(folder: Folder, arguments: &str, prepare: impl FnOnce(&Desktop, &mut Command)) -> Self {
-        let (desktop, mut command) = (Desktop::new(), folder.command(&format!("{arguments} --capture-dir shots")));
-        prepare(&desktop, desktop.host(&mut command));
-        let program = Running(command.stderr(Stdio::piped()).spawn().unwrap());
-        Self { program, window: desktop.focus_viewer(), desktop, folder, captures: 0 }
-    }
-
-    /// Runs xdotool, with `%` for the window.
-    fn send(&self, arguments: &str) -> String {
-        self.desktop.xdotool(&arguments.replace('%', &self.window)).unwrap()
-    }
-
-    #[track_caller]
-    fn wait_for_title(&self, part: &str) {
-        wait_for(part, || self.send("getwindowname %").contains(part).then_some(()));
-    }
-
-    /// Presses a key that captures, and gives the new file's name and scene.
-    fn capture(&mut self, key: &str) -> (String, Scene) {
-        self.send(&format!("key {key}"));
-        self.captures += 1;
-        let name = wait_for("a capture", || self.capture_names().into_iter().nth(self.captures - 1));
-        let scene = self.scene(&name);
-        (name, scene)
-    }
-
-    fn scene(&self, name: &str) -> Scene {
-        let text = media::png_text(&fs::read(self.folder.path(name)).unwrap(), METADATA_KEY).unwrap();
-        Scene::from_toml(&text.unwrap()).unwrap()
-    }
-
-    fn capture_names(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.folder.path("shots")).into_iter().flatten();
-        let names = entries.map(|entry| format!("shots/{}", entry.unwrap().file_name().display()));
-        let mut names: Vec<_> = names.filter(|name| name.starts_with("shots/daylit_")).collect();
-        names.sort();
-        names
-    }
-
-    fn image(&self, name: &str) -> Image {
-        let image = self.folder.image(name);
-        let data = image.data.chunks(image.channels).flat_map(|pixel| &pixel[..3]).copied().collect();
-        Image { channels: 3, data, ..image }
-    }
-
-    fn render(&self, arguments: &str) -> Image {
-        self.folder.ok(&format!("render {arguments} -o rendered.png"));
-        self.image("rendered.png")
-    }
-
-    /// Waits until these rows and columns of the screen are exactly the image's.
-    #[track_caller]
-    fn wait_to_show_part(&self, image: &Image, rows: std::ops::Range<u32>, columns: std::ops::Range<usize>) {
-        let bytes = columns.start * 3..columns.end * 3;
-        let is_shown = |y: u32| {
-            self.desktop.row(y as usize, columns.end)[bytes.clone()]
-                == image.data[y as usize * image.stride()..][bytes.clone()]
-        };
-        wait_for("the picture", || rows.clone().all(is_shown).then_some(()));
-    }
-
-    #[track_caller]
-    fn wait_to_show(&self, image: &Image) {
-        self.wait_to_show_part(image, 0..image.height - STATUS, 0..image.width as usize);
-    }
-
-    /// Presses a key that quits, which must be quiet and successful.
-    #[track_caller]
-    fn quit(&mut self, key: &str) {
-        self.send(&format!("key {key}"));
-        let (status, messages) = self.wait_to_end();
-        assert!(status.success() && messages.is_empty(), "{status}: {messages}");
-    }
-
-    #[track_caller]
-    fn wait_to_end(&mut self) -> (ExitStatus, String) {
-        let status = wait_for("the viewer to end", || self.program.0.try_wait().unwrap());
-        let mut messages = String::new();
-        self.program.0.stderr.take().unwrap().read_to_string(&mut messages).unwrap();
-        (status, messages)
-    }
-}
+use daylit::scene::{Frame, Layer, Scene, Size, View};
+use rig::{CARD, NOON, PANEL, STATUS, Viewer};
+use std::{fs, process::Command, thread::sleep, time::Duration};
 
 #[test]
 fn keys_move_time_and_a_capture_is_what_render_draws() {
@@ -130,9 +26,11 @@ fn keys_move_time_and_a_capture_is_what_render_draws() {
         viewer.wait_for_title(title);
     }
     let expected = viewer.render("--time 2024-05-22T11:10:10Z --size 640x360 --place Berlin");
-    viewer.wait_to_show(&expected);
+    viewer.wait_to_show(&format!("--time 2024-05-22T11:10:10Z --size 640x{} --place Berlin", 360 - STATUS));
 
     viewer.send("key Tab");
+    viewer.wait_to_show(&format!("--time 2024-05-22T11:10:10Z --size {}x{} --place Berlin", 640 - PANEL, 360 - STATUS));
+    viewer.send("key g c");
     let (name, _) = viewer.capture("s");
     assert!(viewer.image(&name) == expected, "the capture has no panel");
     assert!(viewer.render(&format!("--scene {name}")) == expected);
@@ -147,8 +45,12 @@ fn a_held_key_scrubs_and_the_picture_sharpens_afterwards() {
     wait_for("scrubbing", || (viewer.send("getwindowname %") == "daylit").then_some(()));
     viewer.send("sleep 0.3 keyup Right keyup shift");
     let (name, scene) = viewer.capture("s");
-    assert!(scene.time.instant().unwrap() > "2024-06-21T13:00:00Z".parse::<chrono::DateTime<chrono::Utc>>().unwrap());
-    viewer.wait_to_show_part(&viewer.image(&name), 0..250, 0..640);
+    let moved =
+        scene.time.instant().unwrap() - "2024-06-21T12:00:00Z".parse::<chrono::DateTime<chrono::Utc>>().unwrap();
+    assert!(moved.num_hours() > 1 && moved == chrono::TimeDelta::hours(moved.num_hours()), "{moved}");
+    viewer.wait_to_show(&format!("--scene {name} --size 640x{}", 360 - STATUS));
+    viewer.send("key ctrl+z");
+    viewer.wait_for_title("21 Jun 2024 12:00:00");
 }
 
 #[test]
@@ -179,6 +81,20 @@ fn the_pointer_turns_and_zooms_and_the_place_stays_put() {
     let center = scene.center().unwrap();
     assert!(center.lon < 15.0 && center.lat > 12.0, "{center}");
     assert_eq!(scene.spot().unwrap().to_string(), "10,20");
+    let unzoomed = viewer.capture("ctrl+z s").1;
+    assert_eq!((unzoomed.zoom, unzoomed.center()), (1.0, Some(center)));
+    assert_eq!(viewer.capture("ctrl+z s").1.center, None, "the whole drag is one step");
+}
+
+#[test]
+fn the_ground_stays_under_the_pointer_beside_the_panel() {
+    let mut viewer = Viewer::open("--time 2024-06-21T12:00Z --size 800x500 --look lambert --center 0,0");
+    viewer.send("key Tab sleep 0.3 mousemove 242 233 mousedown 1 sleep 0.2 mousemove 262 233 sleep 0.2");
+    viewer.send("mousemove 282 233 sleep 0.2 mouseup 1");
+    let size = Size { width: 800 - PANEL, height: 500 - STATUS };
+    let shown = Frame::new(&Scene { size, ..viewer.capture("s").1 }).unwrap();
+    let pixel = shown.camera.project(glam::DVec3::X).unwrap();
+    assert!(pixel.distance(glam::dvec2(282.0, 233.0)) < 1.0, "{pixel}");
 }
 
 #[test]
@@ -193,23 +109,21 @@ fn typing_in_the_panel_finds_a_city_and_presses_no_keys() {
 
 #[test]
 fn a_wipe_shows_the_pinned_frame_beside_the_live_one_at_any_size() {
-    let viewer = Viewer::open(&format!("{NOON} --view map"));
+    let viewer = Viewer::open("--time 2024-06-21T12:00Z --size 1000x400");
     viewer.send("key c Prior");
-    for (width, height) in [(640, 360), (900, 500)] {
-        viewer.send(&format!("windowsize % {width} {height}"));
-        // Clear of the figures and the names of the two sides.
-        let rows = 200..height - 2 * STATUS;
-        let [pinned, live] = [6, 7]
-            .map(|month| viewer.render(&format!("--time 2024-0{month}-21T12:00Z --size {width}x{height} --view map")));
-        viewer.wait_to_show_part(&pinned, rows.clone(), 0..width / 2 - 20);
-        viewer.wait_to_show_part(&live, rows.clone(), width / 2 + 20..width);
-        if width == 900 {
-            viewer.send("key c c");
-            viewer.wait_to_show_part(&daylit::export::compare(&pinned, &live).unwrap().heat_map(), rows, 0..width);
-            viewer.send("key c");
-            viewer.wait_to_show(&live);
-        }
-    }
+    // In a tall window the two frames keep their size, and lose only some space.
+    viewer.send("mousemove 1500 10 windowsize % 760 880");
+    let [pinned, live] = [6, 7].map(|month| viewer.render(&format!("--time 2024-0{month}-21T12:00Z --size 760x880")));
+    // The frames are cut off by the same amount above and below. These rows are clear of the names of the two sides.
+    let cut = (CARD + STATUS) / 2;
+    let corner = [0, CARD - cut];
+    let rows = cut + 40..880 - cut;
+    viewer.wait_to_show_part(&pinned, corner, rows.clone(), 0..360);
+    viewer.wait_to_show_part(&live, corner, rows.clone(), 400..760);
+    viewer.send("key c c");
+    viewer.wait_to_show_part(&daylit::export::compare(&pinned, &live).unwrap().heat_map(), corner, rows, 0..760);
+    viewer.send("key c");
+    viewer.wait_to_show(&format!("--time 2024-07-21T12:00Z --size 760x{}", 880 - STATUS));
 }
 
 #[test]
@@ -219,19 +133,19 @@ fn it_survives_being_hidden_shrunk_to_nothing_and_resized() {
         "key Tab h c windowsize --sync % 1 1 sleep 0.2 windowunmap --sync % windowsize % 701 403 windowmap --sync %",
     );
     viewer.send("windowfocus --sync % key Tab Escape Escape");
-    viewer.wait_to_show(&viewer.render("--time 2024-06-21T12:00Z --size 701x403 --look lambert"));
+    viewer.wait_to_show(&format!("--time 2024-06-21T12:00Z --size 701x{} --look lambert", 403 - STATUS));
     assert_eq!(viewer.capture("s").1.size, Size { width: 701, height: 403 });
     viewer.quit("q");
 }
 
 #[test]
 fn a_2x_screen_gets_every_pixel_and_azerty_letters_are_as_printed() {
-    let arguments = format!("{NOON} --look lambert");
-    let mut viewer = Viewer::open_with(Folder::new(), &arguments, |desktop, command| {
+    let arguments = "--time 2024-06-21T12:00Z --look lambert";
+    let mut viewer = Viewer::open_with(Folder::new(), arguments, |desktop, command| {
         command.env("WINIT_X11_SCALE_FACTOR", "2");
         assert!(desktop.host(Command::new("setxkbmap").arg("fr")).status().unwrap().success());
     });
-    viewer.wait_to_show_part(&viewer.render(&arguments), 0..360 - 2 * STATUS, 0..640);
+    viewer.wait_to_show(&format!("{arguments} --size 1280x{}", 720 - 2 * STATUS));
     // X11's key codes 24 and 38 are Q and A on a US keyboard, and A and Q here.
     viewer.send("key 24 Up");
     viewer.wait_for_title("22 Jun");
@@ -246,15 +160,19 @@ fn the_gl_back_end_shows_the_same_picture() {
     });
     let (name, _) = viewer.capture("s");
     let captured = viewer.image(&name);
-    viewer.wait_to_show_part(&captured, 0..250, 0..640);
+    let mut render = viewer.folder.command(&format!("render --scene {name} --size 640x{} -o gl.png", 360 - STATUS));
+    assert!(
+        render.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json").status().unwrap().success()
+    );
+    viewer.wait_to_show_part(&viewer.image("gl.png"), [0, 0], 0..250, 0..640);
     assert!(daylit::export::compare(&captured, &viewer.render(&arguments)).unwrap().flip_mean < 0.01);
 }
 
 #[test]
 fn the_path_tracer_refines_to_what_render_draws() {
-    let arguments = "--time 2024-06-21T12:00Z --size 160x120 --pipeline reference --samples 8";
-    let viewer = Viewer::open(arguments);
-    viewer.wait_to_show(&viewer.render(arguments));
+    let arguments = "--time 2024-06-21T12:00Z --pipeline reference --samples 8";
+    let viewer = Viewer::open(&format!("{arguments} --size 160x{}", 120 + 2 * STATUS));
+    viewer.wait_to_show_part(&viewer.render(&format!("{arguments} --size 160x120")), [0, 0], 0..120, 0..160);
 }
 
 #[test]
@@ -265,11 +183,12 @@ fn a_map_that_breaks_leaves_the_last_good_picture() {
     folder.write("08.png", "not a picture");
     let arguments = "--time 2024-06-30 --size 640x360 --view map --look lambert --ambient 1 --day-map {month}.png";
     let mut viewer = Viewer::open_with(folder, arguments, |_, _| ());
-    let good = viewer.render(&arguments.replace("06-30", "07-30").replace("{month}", "07"));
+    // The map keeps its shape in the room above the status line.
+    let good = arguments.replace("06-30", "07-30").replace("{month}", "07").replace("640x360", "580x326");
+    let good = viewer.render(&good);
     viewer.send("key Prior");
-    let has_error = |y| viewer.desktop.row(y, 640).as_chunks().0.contains(&[0xff, 0x8a, 0x7a]);
-    wait_for("the error", || (250..330).any(has_error).then_some(()));
-    viewer.wait_to_show_part(&good, 0..200, 0..640);
+    viewer.wait_for_error(250..330);
+    viewer.wait_to_show_part(&good, [30, 0], 0..200, 0..580);
     viewer.quit("q");
 }
 
@@ -281,6 +200,8 @@ fn what_cannot_open_says_why() {
     folder.refuses("--size 30000x100", "at most 8192");
     folder.refuses("--capture-dir file/shots", "name a folder");
     folder.refuses("--time 2023-02-29", "2023-02-29");
+    folder.refuses("rendr", "the nearest command is 'render'");
+    folder.refuses("gone.png", "cannot read the scene gone.png");
 
     let desktop = Desktop::new();
     for (arguments, cause) in [("--day-map file", "file"), ("--adapter nonesuch", "nonesuch")] {
@@ -319,5 +240,17 @@ fn losing_the_display_in_fast_play_says_one_line_and_finishes_the_captures() {
         assert_eq!((status.code(), messages.as_str()), (Some(2), "error: the connection to the display was lost\n"));
         let widths: Vec<_> = viewer.capture_names().iter().map(|name| viewer.image(name).width).collect();
         assert_eq!(widths, [640; 4]);
+    }
+}
+
+#[test]
+fn the_default_window_grows_with_the_interface() {
+    let desktop = Desktop::of_size([3840, 2160]);
+    for (scale, expected) in [("1", "1920x1080"), ("1.5", "2880x1620"), ("2", "3072x1728")] {
+        let mut command = Folder::new().command("--time 2024-06-21 --look lambert");
+        let command = desktop.host(command.current_dir("/").env("WINIT_X11_SCALE_FACTOR", scale));
+        let _program = crate::desktop::Running(command.spawn().unwrap());
+        let geometry = || desktop.xdotool("search --name ^daylit getwindowgeometry");
+        wait_for(expected, || geometry().filter(|geometry| geometry.ends_with(expected)));
     }
 }

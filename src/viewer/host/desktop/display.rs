@@ -3,7 +3,7 @@
 //! Xlib meets a broken connection by ending the process, and winit by panicking, wherever each happens to be. Both are
 //! led to one handler, which cannot return: it lets the files that are being saved finish, and says what happened.
 
-use super::capture;
+use super::threads;
 use std::{
     ffi::c_int,
     io::{self, Write},
@@ -46,7 +46,7 @@ pub(super) fn end_if_lost() {
 }
 
 extern "C" fn lost(_: *mut Display) -> c_int {
-    capture::wait_for_all();
+    threads::wait_for_unsaved();
     writeln!(io::stderr(), "error: {}", super::DISPLAY_LOST).ok();
     process::exit(2)
 }
