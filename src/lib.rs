@@ -29,7 +29,7 @@ pub mod cli;
 mod error;
 #[cfg(feature = "render")]
 pub mod export;
-#[cfg(feature = "viewer")]
+#[cfg(all(feature = "viewer", not(target_family = "wasm")))]
 mod machine;
 #[cfg(feature = "render")]
 pub mod media;

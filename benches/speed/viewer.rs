@@ -74,6 +74,57 @@ pub fn run() {
             "{name:18} {launch_ms:6.0} ms {key_ms:14.0} ms {plain:7.0} fps {with_panel:8.0} fps {idle:9.1}% of a core"
         );
     }
+    while_busy();
+}
+
+/// From a key to the picture that it asks for, at several moments after a click that starts slow work.
+fn while_busy() {
+    const NOON: &str = "--size 1280x720 --time 2024-06-21T12:00Z --center 0,0";
+    println!("\nKey to picture, just after          median      worst");
+    for (name, before, after, cache) in [
+        ("nothing", "", "", "kept"),
+        ("switching the clouds on", "--hide clouds", "", "kept"),
+        ("the same, with no cached shaders", "--hide clouds", "", "fresh"),
+        ("switching borders on", "", "--show borders", "kept"),
+        ("opening a large map", "", "--day-map large.png", "kept"),
+        ("starting the path tracer", "", "--pipeline reference", "kept"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let desktop = Desktop::new();
+        let daylit = |arguments: String| {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_daylit"));
+            desktop.host(command.args(arguments.split_whitespace()).current_dir(&folder));
+            command
+        };
+        if after.contains("large.png") {
+            daylit("render --view map --look lambert --ambient 1 --size 8192x4096 --no-metadata -o large.png".into())
+                .status()
+                .unwrap();
+        }
+        // The strip's one capture is the scene after the change.
+        let samples = if after.contains("reference") { "--samples 2" } else { "" };
+        assert!(daylit(format!("render {NOON} {after} {samples} -o after.png")).status().unwrap().success());
+        let times = [0, 10, 25, 50, 100, 200, 400].map(|delay_ms| {
+            let mut command = daylit(format!("{NOON} {before}"));
+            if cache == "fresh" {
+                command.env("MESA_SHADER_CACHE_DIR", folder.path().join(format!("cache-{delay_ms}")));
+            }
+            let _program = Running(command.spawn().unwrap());
+            desktop.focus_viewer();
+            desktop.xdotool("key g mousemove 40 630 sleep 1.5");
+            let xdotool_ms = median((0..5).map(|_| ms(|| desktop.xdotool("keyup --delay 0 Right"))));
+            desktop.xdotool("click --delay 0 1");
+            sleep(Duration::from_millis(delay_ms));
+            // Zooming in brings the Earth over this piece of space.
+            let is_space = || desktop.row(295, 345).ends_with(&[0; 3]);
+            let key_ms = ms(|| {
+                desktop.xdotool("key --delay 0 equal");
+                wait_for("the next picture", || (!is_space()).then_some(()));
+            });
+            key_ms - xdotool_ms
+        });
+        println!("{name:34} {:5.0} ms {:7.0} ms", median(times), times.into_iter().fold(0.0, f64::max));
+    }
 }
 
 /// The processor time that all of a program's threads have had.

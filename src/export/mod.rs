@@ -17,4 +17,6 @@ pub(crate) mod video;
 
 pub use chart::plot_daylight;
 pub use compare::{Comparison, Figures, compare};
+#[cfg(target_family = "wasm")]
+pub(crate) use still::capture_png;
 pub use still::{read_pixels, save_still};

@@ -51,3 +51,15 @@ pub fn read_pixels(renderer: &mut Renderer, frame: &Frame) -> Result<Image> {
     })?;
     Ok(image)
 }
+
+/// The bytes of a capture, from the pixels that were drawn for its scene, for a host with no disk.
+#[cfg(target_family = "wasm")]
+pub(crate) fn capture_png(
+    gpu: &Gpu,
+    scene: &Scene,
+    drawn: &Image,
+    files: &dyn crate::media::Source,
+) -> Result<Vec<u8>> {
+    let text = describe(gpu, scene, &mut Checksums::new(files))?;
+    crate::media::Rows::of(drawn).into_png_with(&text, scene.background.alpha())
+}

@@ -53,7 +53,7 @@ pub struct Key {
     pub(super) blend: Option<Blend>,
     pub(super) read: fn(&Scene) -> Option<toml::Value>,
     pub(super) write: fn(&mut Scene, Option<&toml::Value>) -> Result<()>,
-    pub(super) paths: fn(&mut Scene) -> &mut [PathBuf],
+    pub(crate) paths: fn(&mut Scene) -> &mut [PathBuf],
 }
 
 /// Declares [`Scene`], its default and its keys from one list.

@@ -76,7 +76,7 @@ impl ApplicationHandler for App {
     /// The surface must go before the display does.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.session.take().into_iter().for_each(Session::close);
-        #[cfg(target_arch = "wasm32")]
+        #[cfg(target_family = "wasm")]
         super::host::end(&self.outcome);
     }
 }

@@ -25,7 +25,7 @@ pub(super) struct Difference {
 impl Difference {
     pub(super) fn update(&mut self, prints: [Option<&Print>; 2], gpu: &Gpu, wake: &Wake) -> Result<()> {
         if let Some((figures, heat_map)) = Task::finished(&mut self.measuring).transpose()? {
-            self.result = Some((figures, upload(gpu, &heat_map, Rgba8Unorm).view));
+            self.result = Some((figures, upload(gpu, &heat_map, Rgba8Unorm)));
         }
         if let [Some(pinned), Some(live)] = prints
             && self.measuring.is_none()

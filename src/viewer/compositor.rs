@@ -31,7 +31,7 @@ pub(super) struct Compositor {
 
 impl Compositor {
     pub(super) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/passes/blit.wgsl"));
+        let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("blit.wgsl"));
         let constants = &[("TARGET_IS_SRGB", f64::from(u8::from(format.is_srgb())))];
         let options = || wgpu::PipelineCompilationOptions { constants, ..<_>::default() };
         let blit = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -121,10 +121,7 @@ impl Compositor {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        media::Image,
-        viewer::pixels::{download, upload},
-    };
+    use crate::{media::Image, render::Target, viewer::pixels::upload};
     use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
 
     #[test]
@@ -133,14 +130,14 @@ mod tests {
         let image = |height, data| Image { width: 256, height, channels: 4, data };
         let ramp: Vec<u8> = (0..=255).flat_map(|value| [value, 255 - value, value / 2, 255]).collect();
         let rect = Rect::from_x_y_ranges(0.0..=256.0, 0.0..=1.0);
-        let quad = Quad { view: upload(&gpu, &image(1, ramp.clone()), Rgba8Unorm).view, rect, clip: rect };
+        let quad = Quad { view: upload(&gpu, &image(1, ramp.clone()), Rgba8Unorm), rect, clip: rect };
         let layers = Layers { quads: vec![quad], interface: Vec::new(), pixels_per_point: 1.0 };
         let expected = [ramp, SURFACE.to_array().repeat(256)].concat();
         // A driver's sRGB encoding may be a step off.
         for (format, tolerance) in [(Rgba8Unorm, 0), (Rgba8UnormSrgb, 1)] {
             let surface = upload(&gpu, &image(2, vec![0; 2048]), format);
-            Compositor::new(&gpu, format).draw(&layers, &surface.texture);
-            let shown = download(&gpu, &surface).unwrap().data;
+            Compositor::new(&gpu, format).draw(&layers, surface.texture());
+            let shown = Target { texture: surface.texture().clone(), view: surface }.read(&gpu).unwrap();
             assert!(shown.iter().zip(&expected).all(|(a, b)| a.abs_diff(*b) <= tolerance), "{format:?}");
         }
     }

@@ -120,7 +120,11 @@ fn read_card(path: &Path, height: u32, context: &Context) -> Result<Card> {
     let scene = media::png_text(&bytes, METADATA_KEY)?.and_then(|text| Scene::from_toml(&text).ok());
     let halvings = (full_height / height).max(width / (2 * height)).max(1).ilog2();
     let small = media::decode_map(&bytes, &name, halvings)?;
-    let pixels = small.rgb().data.as_chunks().0.iter().map(|&[r, g, b]| Color32::from_rgb(r, g, b)).collect();
+    let color = |pixel: &[u8]| match *pixel {
+        [red, green, blue, _] => Color32::from_rgb(red, green, blue),
+        _ => Color32::from_gray(pixel[0]),
+    };
+    let pixels = small.data.chunks_exact(small.channels).map(color).collect();
     let image = ColorImage::new([small.width as usize, small.height as usize], pixels);
     Ok(Card {
         shot: Shot { path: path.into(), size: Size { width, height: full_height }, scene },

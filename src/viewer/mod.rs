@@ -12,7 +12,6 @@ mod errands;
 mod framing;
 mod gallery;
 mod host;
-mod maps;
 mod pace;
 mod picture;
 mod pixels;
@@ -23,18 +22,18 @@ mod share;
 mod stage;
 mod state;
 mod studio;
+mod supplies;
 mod task;
 mod ui;
 mod window;
 
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use host::{ICON, run};
 
 use std::path::PathBuf;
 
 /// What the viewer needs besides a scene.
 #[derive(Clone, Default)]
-#[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a page has no screen to fit in"))]
 pub(crate) struct Options {
     pub(crate) paused: bool,
     /// The share of the screen that the scene's size is shrunk to fit in, unless it is to be kept.

@@ -4,15 +4,15 @@
 
 use super::{
     host,
-    maps::Maps,
     pace::{self, Governor},
+    supplies::Supplies,
     task::Wake,
     ui::Activity,
 };
 use crate::{
-    Result,
-    render::{Gpu, Renderer, Target, Tile},
-    scene::{Frame, Pipeline, Scene},
+    Error, Result,
+    render::{Gpu, Job, Profile, Renderer, Target},
+    scene::{Frame, Pipeline, Scene, Size},
     world::TimeSpec,
 };
 use std::{
@@ -36,18 +36,23 @@ struct Flight {
 #[derive(Clone, Copy, PartialEq)]
 enum Quality {
     Stale,
+    /// It has no pipeline yet, nor one that is like it.
+    Undrawable,
     Draft,
     Sharp,
 }
 
 pub(super) struct Picture {
     renderer: Renderer,
-    maps: Maps,
+    maps: Supplies,
+    pipelines: Supplies,
     governor: Governor,
     wake: Wake,
     /// What is to be shown, at its full size.
     frame: Option<Frame>,
     target: Option<Target>,
+    /// Stands for the target until there is one.
+    like: Target,
     quality: Quality,
     flights: VecDeque<Flight>,
     /// Goes up whenever the target is drawn into.
@@ -57,10 +62,13 @@ pub(super) struct Picture {
 }
 
 impl Picture {
-    pub(super) fn new(gpu: &Gpu, wake: &Wake) -> Self {
-        Self {
-            renderer: Renderer::new(gpu),
-            maps: Maps::default(),
+    /// Starts on the scene's maps. It waits for the pipelines, so that an adapter that cannot build them is known at once.
+    pub(super) fn new(gpu: &Gpu, scene: &Scene, wake: &Wake) -> Result<Self> {
+        let mut picture = Self {
+            renderer: Renderer::with_source(gpu, host::files()),
+            maps: Supplies::default(),
+            pipelines: Supplies::default(),
+            like: Target::new(gpu, Size { width: 1, height: 1 }, false),
             governor: Governor::default(),
             wake: wake.clone(),
             frame: None,
@@ -70,7 +78,13 @@ impl Picture {
             version: 0,
             began_at: Instant::now(),
             ended_at: Instant::now(),
+        };
+        let (maps, pipelines) = picture.missing(&real_time(scene))?;
+        picture.maps.ask(maps, wake);
+        for job in pipelines {
+            picture.renderer.install(job.run()?);
         }
+        Ok(picture)
     }
 
     /// Takes note of the pictures that are done.
@@ -93,7 +107,7 @@ impl Picture {
 
     /// In software, presenting waits for all that was submitted before it.
     pub(super) fn can_be_presented(&self) -> bool {
-        self.flights.is_empty() || !self.renderer.gpu().is_software()
+        self.flights.is_empty() || self.renderer.gpu().profile == Profile::Hardware
     }
 
     /// Work never piles up behind the keys. Hardware may draw one picture while the next is prepared.
@@ -111,25 +125,38 @@ impl Picture {
             }
         };
         let frame = self.frame.insert(frame).clone();
-        let mut real_time = frame.clone();
-        if frame.scene.pipeline == Pipeline::Reference {
-            real_time.scene.pipeline = Pipeline::Auto;
-        }
-        if let Some(arrived) = self.maps.update(&mut self.renderer, &real_time, &self.wake) {
+        let scene = real_time(&frame.scene);
+        let arrivals = [self.maps.install(&mut self.renderer), self.pipelines.install(&mut self.renderer)];
+        for arrived in arrivals.into_iter().flatten() {
             self.quality = Quality::Stale;
             arrived?;
         }
-        match self.quality {
-            _ if !self.can_draw() || self.awaits_first_maps() => Ok(()),
+        if self.awaits_first_maps() {
+            return Ok(());
+        }
+        let drawn = match self.quality {
+            _ if !self.can_draw() => Ok(()),
             Quality::Stale => {
                 let scale = self.governor.scale(self.ended_at.elapsed());
-                self.draw(&real_time.scene, scale)
+                self.draw(&scene, scale)
             }
-            Quality::Draft if self.sharpens_in(&frame, speed) == Some(Duration::ZERO) => {
-                self.draw(&real_time.scene, 1.0)
-            }
-            Quality::Draft | Quality::Sharp => Ok(()),
+            Quality::Draft if self.sharpens_in(&frame, speed) == Some(Duration::ZERO) => self.draw(&scene, 1.0),
+            Quality::Undrawable | Quality::Draft | Quality::Sharp => return Ok(()),
+        };
+        let (maps, pipelines) = self.missing(&scene)?;
+        self.maps.ask(maps, &self.wake);
+        self.pipelines.ask(pipelines, &self.wake);
+        drawn
+    }
+
+    /// The maps and the pipelines that a scene lacks. The first picture does without maps that must be fetched.
+    fn missing(&self, scene: &Scene) -> Result<(Vec<Job>, Vec<Job>)> {
+        let jobs = self.renderer.missing(&Frame::new(scene)?, &self.like);
+        let can_shrink = self.target.is_none() && scene.size.width.min(scene.size.height) > 1;
+        if can_shrink && jobs.iter().any(|job| job.to_fetch().is_some()) {
+            return self.missing(&pace::reduced(scene, 0.5));
         }
+        Ok(jobs.into_iter().partition(Job::is_input))
     }
 
     /// The real time until [`update`](Self::update) has something to draw, unless it will be woken for that. Pictures
@@ -149,7 +176,7 @@ impl Picture {
     /// The real time until the picture has been still for long enough to be worth slower work, if it is going to be.
     pub(super) fn rests_in(&self, scene: &Scene, speed: f64) -> Option<Duration> {
         let frame = self.frame.as_ref().filter(|frame| shows(frame, scene, speed))?;
-        let is_finished = self.quality == Quality::Sharp && self.flights.is_empty() && !self.maps.are_loading();
+        let is_finished = self.quality == Quality::Sharp && self.flights.is_empty() && self.activity().is_none();
         self.rest(frame, speed).filter(|_| is_finished)
     }
 
@@ -168,7 +195,7 @@ impl Picture {
 
     /// The scene that has been drawn, if it lacks nothing.
     pub(super) fn complete_scene(&self) -> Option<&Scene> {
-        let is_complete = self.quality != Quality::Stale && !self.maps.are_loading();
+        let is_complete = matches!(self.quality, Quality::Draft | Quality::Sharp) && !self.maps.are_coming();
         self.frame.as_ref().filter(|_| is_complete).map(|frame| &frame.scene)
     }
 
@@ -178,11 +205,11 @@ impl Picture {
     }
 
     pub(super) fn activity(&self) -> Option<Activity> {
-        self.maps.are_loading().then_some(("Loading", None))
+        (self.maps.are_coming() || self.pipelines.are_coming()).then_some(("Loading", None))
     }
 
     fn awaits_first_maps(&self) -> bool {
-        self.target.is_none() && self.maps.are_loading()
+        self.target.is_none() && self.maps.are_coming()
     }
 
     fn rest(&self, frame: &Frame, speed: f64) -> Option<Duration> {
@@ -202,18 +229,32 @@ impl Picture {
         let target = kept.unwrap_or_else(|| Target::new(&gpu, size, false));
         self.began_at = Instant::now();
         self.quality = if scale == 1.0 { Quality::Sharp } else { Quality::Draft };
-        self.renderer.draw(&frame, Tile::whole(size), &target)?;
+        let mut encoder = gpu.encoder("picture");
+        match self.renderer.record(&mut encoder, &frame, &target) {
+            Err(Error::NotReady) => {
+                self.quality = Quality::Undrawable;
+                return Ok(());
+            }
+            recorded => recorded?,
+        }
         let ended = Arc::new(OnceLock::new());
         self.flights.push_back(Flight { scale, began: self.began_at, ended: ended.clone() });
         let wake = self.wake.clone();
-        gpu.queue.on_submitted_work_done(move || {
+        encoder.on_submitted_work_done(move || {
             ended.get_or_init(Instant::now);
             wake();
         });
+        gpu.queue.submit([encoder.finish()]);
         self.target = Some(target);
         self.version += 1;
         Ok(())
     }
+}
+
+/// The path tracer has the usual pipeline stand in for it.
+fn real_time(scene: &Scene) -> Scene {
+    let pipeline = if scene.pipeline == Pipeline::Reference { Pipeline::Auto } else { scene.pipeline };
+    Scene { pipeline, ..scene.clone() }
 }
 
 /// A scene's time, in lifetimes of a frame's picture.

@@ -1,19 +1,20 @@
-//! Pictures to and from the GPU.
+//! Pictures on their way to the GPU.
 
-use crate::{
-    Result,
-    media::Image,
-    render::{Gpu, Target},
-    scene::Size,
-};
+use crate::{media::Image, render::Gpu};
 use wgpu::{TextureFormat, TextureUsages, util::DeviceExt};
 
-/// An RGB or RGBA image as a texture that holds the same bytes.
-pub(super) fn upload(gpu: &Gpu, image: &Image, format: TextureFormat) -> Target {
-    let pixels = image.data.chunks_exact(image.channels);
-    let rgba: Vec<_> = pixels.map(|pixel| [pixel[0], pixel[1], pixel[2], 255]).collect();
+/// An image as a texture that holds the same bytes, but premultiplied.
+pub(super) fn upload(gpu: &Gpu, image: &Image, format: TextureFormat) -> wgpu::TextureView {
+    let premultiplied = |pixel: &[u8]| match *pixel {
+        [red, green, blue, alpha] if alpha < 255 => {
+            egui::Color32::from_rgba_unmultiplied(red, green, blue, alpha).to_array()
+        }
+        [red, green, blue, ..] => [red, green, blue, 255],
+        _ => [pixel[0], pixel[0], pixel[0], 255],
+    };
+    let rgba: Vec<_> = image.data.chunks_exact(image.channels).map(premultiplied).collect();
     let descriptor = wgpu::TextureDescriptor {
-        label: None,
+        label: Some("still"),
         size: wgpu::Extent3d { width: image.width, height: image.height, depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count: 1,
@@ -23,11 +24,5 @@ pub(super) fn upload(gpu: &Gpu, image: &Image, format: TextureFormat) -> Target 
         view_formats: &[],
     };
     let texture = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, <_>::default(), rgba.as_flattened());
-    Target { view: texture.create_view(&<_>::default()), texture }
-}
-
-/// The bytes of an 8-bit target.
-pub(super) fn download(gpu: &Gpu, target: &Target) -> Result<Image> {
-    let Size { width, height } = target.size();
-    Ok(Image { width, height, channels: 4, data: target.read(gpu)? })
+    texture.create_view(&<_>::default())
 }

@@ -7,7 +7,13 @@ use super::{
     studio::{Queue, Studio},
     task::{Reporter, Task, Wake},
 };
-use crate::{Result, error::invalid, media::Image, render::Gpu, scene::Frame};
+use crate::{
+    Result,
+    error::invalid,
+    media::{Alpha, Image, unpremultiply},
+    render::Gpu,
+    scene::Frame,
+};
 use std::sync::Arc;
 use wgpu::TextureFormat::Rgba8Unorm;
 
@@ -53,7 +59,7 @@ impl Proof {
         if image.width.max(image.height) > limit {
             return Err(invalid!("this adapter shows at most {limit} pixels a side; `daylit compare` takes more"));
         }
-        self.print = Some(Print { view: upload(gpu, &image, Rgba8Unorm).view, image: Arc::new(image), share });
+        self.print = Some(Print { view: upload(gpu, &image, Rgba8Unorm), image: Arc::new(image), share });
         Ok(())
     }
 
@@ -67,7 +73,15 @@ async fn make(studio: &mut Studio, (still, reporter): (Still, Reporter<Progress>
     let made = match still {
         _ if !reporter.is_wanted() => Ok(()),
         Still::Saved(shot) => gallery::read_pixels(&shot.path).map(|image| show(image, 1.0)),
-        Still::Drawn(scene) => async { studio.draw(&Frame::new(&scene)?, || reporter.is_wanted(), show).await }.await,
+        Still::Drawn(scene) => {
+            let show = |mut image: Image, share| {
+                if scene.background.alpha() == Alpha::Kept {
+                    unpremultiply::<4>(&mut image.data);
+                }
+                show(image, share);
+            };
+            async { studio.draw(&Frame::new(&scene)?, || reporter.is_wanted(), show).await }.await
+        }
     };
     if let Err(error) = made {
         studio.reset();

@@ -1,10 +1,18 @@
 //! The window's surface.
 
-use super::compositor::{Compositor, Layers};
-use crate::{Error, Result, render::Gpu};
-use std::sync::Arc;
+use super::{
+    compositor::{Compositor, Layers},
+    window::size_of,
+};
+use crate::{Error, GpuError, Result, render::Gpu, scene::Size};
+use std::{
+    pin::pin,
+    task::{Context, Poll, Waker},
+};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 use winit::window::Window;
+
+const MOST_REFUSALS: u32 = 1000;
 
 pub(super) struct Screen {
     pub(super) gpu: Gpu,
@@ -12,11 +20,12 @@ pub(super) struct Screen {
     surface: wgpu::Surface<'static>,
     /// Its size is zero until the surface has been configured, and whenever it must be again.
     config: wgpu::SurfaceConfiguration,
+    /// How many times in a row it could not be.
+    refusals: u32,
 }
 
 impl Screen {
-    pub(super) async fn open(window: &Arc<Window>, adapter: Option<&str>) -> Result<Self> {
-        let (gpu, surface) = Gpu::open_for_window(window.clone(), adapter)?;
+    pub(super) fn new(gpu: Gpu, surface: wgpu::Surface<'static>, window: &Window) -> Result<Self> {
         let format = pick_format(&surface.get_capabilities(&gpu.adapter).formats);
         let (Some(format), Some(config)) = (format, surface.get_default_config(&gpu.adapter, 0, 0)) else {
             let name = gpu.adapter.get_info().name;
@@ -24,16 +33,36 @@ impl Screen {
         };
         let present_mode = wgpu::PresentMode::AutoVsync;
         let config = wgpu::SurfaceConfiguration { format, present_mode, desired_maximum_frame_latency: 1, ..config };
-        Ok(Self { compositor: Compositor::new(&gpu, format), gpu, surface, config })
+        let mut screen = Self { compositor: Compositor::new(&gpu, format), gpu, surface, config, refusals: 0 };
+        if let Some(size) = size_of(window, &screen.gpu) {
+            screen.configure(size).map_err(GpuError::Failed)?;
+        }
+        screen.gpu.check().map(|()| screen)
+    }
+
+    /// wgpu refuses while another thread is submitting, as one that uploads a map does.
+    fn configure(&mut self, size: Size) -> Result<(), String> {
+        let config = wgpu::SurfaceConfiguration { width: size.width, height: size.height, ..self.config.clone() };
+        if config != self.config {
+            let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+            self.surface.configure(&self.gpu.device, &config);
+            if let Poll::Ready(Some(refusal)) = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+                return Err(refusal.to_string());
+            }
+            self.config = config;
+        }
+        Ok(())
     }
 
     /// Shows the layers, unless nobody could see them. An error means that the surface or the device is lost.
     pub(super) fn present(&mut self, window: &Window, layers: &Layers) -> Result<()> {
-        let Some(size) = super::window::size_of(window, &self.gpu) else { return Ok(()) };
-        if (size.width, size.height) != (self.config.width, self.config.height) {
-            (self.config.width, self.config.height) = (size.width, size.height);
-            self.surface.configure(&self.gpu.device, &self.config);
+        let Some(size) = size_of(window, &self.gpu) else { return Ok(()) };
+        if let Err(refusal) = self.configure(size) {
+            self.refusals += 1;
+            window.request_redraw();
+            return if self.refusals < MOST_REFUSALS { Ok(()) } else { Err(GpuError::Failed(refusal).into()) };
         }
+        self.refusals = 0;
         // egui-wgpu panics on a device that has failed.
         self.gpu.check()?;
         let current = self.surface.get_current_texture();

@@ -6,7 +6,6 @@ use super::{
     errands::{Errands, Notice},
     host,
     picture::Picture,
-    screen::Screen,
     share::Given,
     stage::{Outlook, Stage},
     state::State,
@@ -31,9 +30,9 @@ const PROBATION: Duration = Duration::from_secs(5);
 
 pub(super) struct Session {
     pub(super) state: State,
-    /// Absent while its screen is being opened.
+    /// Absent while one is being opened.
     stage: Option<Stage>,
-    opening: Option<Task<Result<Screen>>>,
+    opening: Option<Task<Result<Stage>>>,
     window: Arc<Window>,
     errands: Errands,
     options: Options,
@@ -75,7 +74,7 @@ impl Session {
             window,
             options,
         };
-        session.open_screen();
+        session.open_stage();
         Ok(session)
     }
 
@@ -153,8 +152,11 @@ impl Session {
 
     /// Does the work that is due, and says when there will be more.
     pub(super) fn work(&mut self) -> Result<Option<Instant>> {
-        if let Some(screen) = Task::finished(&mut self.opening) {
-            self.stage = Some(Stage::new(screen?, &self.window, &self.options, &self.wake));
+        if let Some(stage) = Task::finished(&mut self.opening) {
+            let stage = self.stage.insert(stage?);
+            // It missed the event.
+            _ = stage.input.on_window_event(&self.window, &WindowEvent::Focused(self.window.has_focus()));
+            self.stir();
             self.state.strip_is_stale = true;
         }
         if !self.awaits_redraw && self.due.is_some_and(|due| due <= Instant::now()) {
@@ -264,12 +266,13 @@ impl Session {
         Ok(())
     }
 
-    fn open_screen(&mut self) {
+    fn open_stage(&mut self) {
         // A window may have only one surface at a time.
         self.stage = None;
         let (reporter, task) = Task::channel(&self.wake);
-        let (window, adapter) = (self.window.clone(), self.options.adapter.clone());
-        host::block_or_spawn(async move { reporter.send(Screen::open(&window, adapter.as_deref()).await) });
+        let (window, scene, options, wake) =
+            (self.window.clone(), self.state.scene.clone(), self.options.clone(), self.wake.clone());
+        host::block_or_spawn(async move { reporter.send(Stage::open(&window, &scene, &options, &wake).await) });
         self.opening = Some(task);
     }
 
@@ -278,7 +281,7 @@ impl Session {
         if self.recovered_at.replace(Instant::now()).is_some_and(|last| last.elapsed() < PROBATION) {
             return Err(error);
         }
-        self.open_screen();
+        self.open_stage();
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! A scene as one line of text: the command that opens it, or the part of a link after its `#`.
 
+use super::host;
 use crate::{
     Result,
     error::invalid,
@@ -43,24 +44,17 @@ fn shortest(place: &Place) -> String {
 }
 
 /// The same scene from whatever folder it is used in.
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(not(target_family = "wasm"))]
 pub(super) fn with_absolute_files(scene: &Scene) -> Scene {
     let mut moved = scene.clone();
-    let absolute = |name: &str| std::path::absolute(name).unwrap_or(name.into()).to_string_lossy().into_owned();
-    for key in Scene::keys().iter().filter(|key| key.value(scene) != key.value(&Scene::default())) {
-        match (key.form, key.value(scene)) {
-            (Form::File, toml::Value::String(name)) => key.set(&mut moved, absolute(&name)).ok(),
-            (Form::Files, toml::Value::Array(names)) => key
-                .set(&mut moved, names.iter().filter_map(|name| name.as_str().map(absolute)).collect::<Vec<_>>())
-                .ok(),
-            _ => None,
-        };
+    for key in Scene::keys() {
+        (key.paths)(&mut moved).iter_mut().for_each(|path| *path = std::path::absolute(&path).unwrap_or(path.clone()));
     }
     moved
 }
 
 /// For a POSIX shell.
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(not(target_family = "wasm"))]
 pub(super) fn command(scene: &Scene) -> String {
     let mut words = vec!["daylit".to_owned()];
     for (key, text) in options(&with_absolute_files(scene)) {
@@ -73,7 +67,7 @@ pub(super) fn command(scene: &Scene) -> String {
 }
 
 /// A link leaves the size to the window that opens it.
-#[cfg(any(target_arch = "wasm32", test))]
+#[cfg(any(target_family = "wasm", test))]
 pub(super) fn fragment(scene: &Scene) -> String {
     use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
     // The rest is left as it is, so that it can be read. A `+` is a plus, as in an offset from UTC.
@@ -87,6 +81,10 @@ pub(super) fn fragment(scene: &Scene) -> String {
 }
 
 impl Given {
+    pub(super) fn load(&self) -> Result<Scene> {
+        Scene::load_from(&*host::files(), self.file.as_deref(), &self.options, host::local_zone)
+    }
+
     /// Reads a `daylit` command, a link or the path of a file.
     pub(super) fn read(text: &str) -> Result<Self> {
         let text = text.trim().trim_start_matches("$ ");
@@ -157,15 +155,13 @@ fn settings(options: Vec<(&'static Key, String)>) -> Settings {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::Zone;
 
     fn scene(lines: &str) -> Scene {
         Scene::from_toml(&lines.replace("; ", "\n")).unwrap()
     }
 
     fn read(text: &str) -> Result<Scene> {
-        let given = Given::read(text)?;
-        Scene::load(given.file.as_deref(), &given.options, || Ok(Zone::UTC))
+        Given::read(text)?.load()
     }
 
     #[test]

@@ -60,7 +60,18 @@ pub(super) struct Outlook {
 }
 
 impl Stage {
-    pub(super) fn new(screen: Screen, window: &Arc<Window>, options: &Options, wake: &Wake) -> Self {
+    /// Opens on the best adapter that can draw the scene in the window.
+    pub(super) async fn open(window: &Arc<Window>, scene: &Scene, options: &Options, wake: &Wake) -> Result<Self> {
+        let start = |gpu, surface| {
+            let screen = Screen::new(gpu, surface, window)?;
+            let size = window::size_of(window, &screen.gpu).unwrap_or(scene.size);
+            let picture = Picture::new(&screen.gpu, &Scene { size, ..scene.clone() }, wake)?;
+            Ok(Self::new(screen, picture, window, options, wake))
+        };
+        host::open_gpu_in(window, options, start).await
+    }
+
+    fn new(screen: Screen, picture: Picture, window: &Arc<Window>, options: &Options, wake: &Wake) -> Self {
         let scale = window.scale_factor() as f32;
         let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         let side = screen.gpu.device.limits().max_texture_dimension_2d as usize;
@@ -74,7 +85,7 @@ impl Stage {
                 Some(side),
             ),
             interface: Interface::new(Gallery::new(&options.capture_dir, wake)),
-            picture: Picture::new(&screen.gpu, wake),
+            picture,
             pinned: Proof::default(),
             live: Proof::default(),
             difference: Difference::default(),
@@ -91,7 +102,7 @@ impl Stage {
 
     /// Whether a picture has been drawn. Until then nothing is shown.
     pub(super) fn has_begun(&self) -> bool {
-        self.good.is_some()
+        self.picture.view().is_some()
     }
 
     /// Takes the pointer's input, draws what has changed, and asks for the window to be redrawn if it would differ.
@@ -108,8 +119,12 @@ impl Stage {
         let old_news = news(self, state);
         if let Err(error) = self.draw(state, &first.framing) {
             self.screen.gpu.check()?;
-            let Some(good) = &self.good else { return Err(error) };
-            state.restore_files(good);
+            match &self.good {
+                Some(good) => state.restore_files(good),
+                // A link may name files that are yet to be dropped on the page.
+                None if host::IS_PAGE || self.has_begun() => state.restore_files(&Scene::default()),
+                None => return Err(error),
+            }
             state.warn(error);
         }
         let rests_in = self.order_proofs(state, &first.framing);

@@ -1,9 +1,8 @@
 //! Slow work, kept out of the frame loop.
 
-use super::host;
+use super::host::{self, Portable};
 use futures_channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use std::sync::Arc;
-use wgpu::WasmNotSend;
 
 /// Tells the window that there is something new to look at.
 pub(super) type Wake = Arc<dyn Fn() + Send + Sync>;
@@ -35,14 +34,17 @@ impl<T> Reporter<T> {
     }
 }
 
-impl<T: WasmNotSend + 'static> Task<T> {
+impl<T: 'static> Task<T> {
     pub(super) fn channel(wake: &Wake) -> (Reporter<T>, Self) {
         let (sender, receiver) = unbounded();
         (Reporter { sender, wake: wake.clone() }, Self(receiver))
     }
 
     /// Work with one result.
-    pub(super) fn spawn(wake: &Wake, work: impl AsyncFnOnce() -> T + WasmNotSend + 'static) -> Self {
+    pub(super) fn spawn(wake: &Wake, work: impl AsyncFnOnce() -> T + Portable) -> Self
+    where
+        T: Portable,
+    {
         let (reporter, task) = Self::channel(wake);
         host::spawn(async move || reporter.send(work().await));
         task

@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// The usual screen's width and height.
+/// The screen's width and height.
 pub const SCREEN: [usize; 2] = [1600, 900];
 
 /// A process that ends with its owner.
@@ -37,25 +37,19 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
 
 pub struct Desktop {
     display: String,
-    width: usize,
     /// An XWD image, and where its pixels start.
     screen: (File, u64),
-    #[allow(dead_code, reason = "the benchmark only keeps it running")]
-    pub server: Running,
+    _server: Running,
     _folder: tempfile::TempDir,
 }
 
 impl Desktop {
     pub fn new() -> Self {
-        Self::of_size(SCREEN)
-    }
-
-    pub fn of_size([width, height]: [usize; 2]) -> Self {
         // Xvfb flushes its screen to the file after every change, which a disk would slow.
         let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
         let mut command = Command::new("Xvfb");
         command.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-screen", "0"]);
-        command.arg(format!("{width}x{height}x24")).arg("-fbdir").arg(folder.path());
+        command.arg(format!("{}x{}x24", SCREEN[0], SCREEN[1])).arg("-fbdir").arg(folder.path());
         let mut server = Running(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is needed"));
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().expect("Xvfb failed").unwrap();
         let path = folder.path().join("Xvfb_screen0");
@@ -63,7 +57,7 @@ impl Desktop {
         let field = |index: usize| u64::from(u32::from_be_bytes(image.as_chunks().0[index]));
         let (header, colors) = (field(0), field(19));
         let screen = (File::open(path).unwrap(), header + 12 * colors);
-        Self { display: format!(":{number}"), width, screen, server, _folder: folder }
+        Self { display: format!(":{number}"), screen, _server: server, _folder: folder }
     }
 
     /// Makes a command use this desktop.
@@ -88,7 +82,7 @@ impl Desktop {
     /// The first `width` pixels of a row of the screen, in RGB.
     pub fn row(&self, y: usize, width: usize) -> Vec<u8> {
         let mut bgrx = vec![0; width * 4];
-        self.screen.0.read_exact_at(&mut bgrx, self.screen.1 + (y * self.width * 4) as u64).unwrap();
+        self.screen.0.read_exact_at(&mut bgrx, self.screen.1 + (y * SCREEN[0] * 4) as u64).unwrap();
         bgrx.as_chunks().0.iter().flat_map(|&[blue, green, red, _]| [red, green, blue]).collect()
     }
 }

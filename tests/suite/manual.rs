@@ -37,7 +37,9 @@ fn every_command_that_the_pages_show_runs() {
         folder.ok("render --size 320x180 -o capture.png");
         for command in commands(&page) {
             let mut words = command.split_whitespace();
-            if words.next() == Some("daylit") && words.next().is_none_or(|word| word.starts_with(['-', '#'])) {
+            if words.next() == Some("daylit")
+                && words.next().is_none_or(|word| word.starts_with(['-', '#']) || word.ends_with(".png"))
+            {
                 let mut viewer = Running(desktop.host(&mut folder.shell(&format!("exec {command}"))).spawn().unwrap());
                 desktop.focus_viewer();
                 desktop.xdotool("key q").unwrap();

@@ -186,8 +186,12 @@ impl Rows<'_> {
     }
 
     pub fn into_png(self, alpha: Alpha) -> Result<Vec<u8>> {
+        self.into_png_with(&[], alpha)
+    }
+
+    pub fn into_png_with(self, text: &[(&str, String)], alpha: Alpha) -> Result<Vec<u8>> {
         let failed = || Error::io("encode a PNG");
-        let mut png = PngEncoder::new(Vec::new(), self.width, self.height, &[], alpha).map_err(failed())?;
+        let mut png = PngEncoder::new(Vec::new(), self.width, self.height, text, alpha).map_err(failed())?;
         self.in_rgba_bands(|band, stride| png.write(&band.chunks(stride).collect::<Vec<_>>()).map_err(failed()))?;
         png.finish().map_err(failed())
     }

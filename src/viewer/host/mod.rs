@@ -3,16 +3,13 @@
 //! Each host has the same names, and the rest of the viewer uses no others.
 
 cfg_select! {
-    target_arch = "wasm32" => {
+    target_family = "wasm" => {
         mod page;
         pub(super) use page::*;
     }
     _ => {
         mod desktop;
         pub(crate) use desktop::{ICON, run};
-        pub(super) use desktop::{
-            IS_PAGE, Unsaved, ask, block_or_spawn, capture, choose, copy, files, folder_words, follow, load, local_zone,
-            now, open_window, paste, pause, pictures_in, print_warnings, record, save_scene, share, spawn,
-        };
+        pub(super) use desktop::*;
     }
 }

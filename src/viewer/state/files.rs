@@ -4,7 +4,7 @@ use super::State;
 use crate::{
     Result,
     scene::{Form, Key, Scene},
-    viewer::{gallery, host, share::Given},
+    viewer::{gallery, share::Given},
 };
 use std::path::{Path, PathBuf};
 
@@ -23,7 +23,7 @@ impl State {
     }
 
     pub(in crate::viewer) fn take(&mut self, given: Result<Given>, news: &str) -> bool {
-        let scene = given.and_then(|given| host::load(&given));
+        let scene = given.and_then(|given| given.load());
         let plays = scene.as_ref().is_ok_and(|scene| scene.time.is_relative());
         let is_taken = self.adopt(scene.map(|scene| Scene { size: self.scene.size, ..scene }));
         if is_taken {
@@ -40,7 +40,7 @@ impl State {
             self.open(path);
         }
         for (path, key) in uses.into_iter().filter_map(|(path, key)| Some((path, key?))) {
-            if !self.scene.inputs().contains(path) {
+            if !(key.paths)(&mut self.scene).contains(path) {
                 self.use_file(path, key);
             }
         }

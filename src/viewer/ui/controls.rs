@@ -42,7 +42,7 @@ pub(super) fn field(ui: &mut Ui, value: &str, hint: &str) -> (Response, Option<S
     let mut shown = edit.desired_width(f32::INFINITY).show(ui);
     let response = Response::clone(&shown.response);
     if response.gained_focus()
-        && ui.input(|input| input.has_touch_screen() && input.pointer.any_click() || input.any_touches())
+        && ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Touch { .. })))
         && let Some(answer) = host::ask(hint, value)
     {
         response.surrender_focus();

@@ -52,6 +52,7 @@ impl Interface {
     pub(super) fn context() -> Context {
         let context = Context::default();
         theme::install(&context);
+        context.set_os(super::host::system());
         context.add_font_provider(crate::render::system_fonts());
         context
     }

@@ -25,9 +25,10 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, gallery: &mut Gallery) {
     Panel::bottom("strip").exact_size(THUMBNAIL.y + CAPTION + 14.0).frame(frame).show(ui, |ui| {
         let Some(count) = gallery.entries.as_ref().map(Vec::len) else { return };
         if count == 0 {
-            let place =
-                if host::IS_PAGE { "yet".into() } else { format!("in {}", host::folder_words(&gallery.folder)) };
-            ui.centered_and_justified(|ui| ui.label(theme::dim(format!("No captures {place}. Press S to take one."))));
+            let place = host::folder_words(&gallery.folder);
+            ui.centered_and_justified(|ui| {
+                ui.label(theme::dim(format!("No captures in {place}. Press S to take one.")))
+            });
             return;
         }
         ui.style_mut().always_scroll_the_only_direction = true;

@@ -8,7 +8,7 @@ use crate::{
     desktop::{Desktop, SCREEN, wait_for},
     support::Folder,
 };
-use daylit::scene::{Frame, Layer, Scene, Size, View};
+use daylit::scene::{Frame, Layer, Size, View};
 use rig::{CARD, NOON, PANEL, STATUS, Viewer};
 use std::{fs, process::Command, thread::sleep, time::Duration};
 
@@ -91,8 +91,9 @@ fn the_ground_stays_under_the_pointer_beside_the_panel() {
     let mut viewer = Viewer::open("--time 2024-06-21T12:00Z --size 800x500 --look lambert --center 0,0");
     viewer.send("key Tab sleep 0.3 mousemove 242 233 mousedown 1 sleep 0.2 mousemove 262 233 sleep 0.2");
     viewer.send("mousemove 282 233 sleep 0.2 mouseup 1");
-    let size = Size { width: 800 - PANEL, height: 500 - STATUS };
-    let shown = Frame::new(&Scene { size, ..viewer.capture("s").1 }).unwrap();
+    let mut scene = viewer.capture("s").1;
+    scene.size = Size { width: 800 - PANEL, height: 500 - STATUS };
+    let shown = Frame::new(&scene).unwrap();
     let pixel = shown.camera.project(glam::DVec3::X).unwrap();
     assert!(pixel.distance(glam::dvec2(282.0, 233.0)) < 1.0, "{pixel}");
 }
@@ -235,22 +236,11 @@ fn losing_the_display_in_fast_play_says_one_line_and_finishes_the_captures() {
         let mut viewer = Viewer::open(&format!("{NOON} --rate {rate}"));
         viewer.send("key s s s s space");
         viewer.wait_for_title(if rate == "1" { "real time" } else { "1 d/s" });
-        viewer.desktop.server.0.kill().unwrap();
+        // Its X server ends with it.
+        viewer.desktop = Desktop::new();
         let (status, messages) = viewer.wait_to_end();
         assert_eq!((status.code(), messages.as_str()), (Some(2), "error: the connection to the display was lost\n"));
         let widths: Vec<_> = viewer.capture_names().iter().map(|name| viewer.image(name).width).collect();
         assert_eq!(widths, [640; 4]);
-    }
-}
-
-#[test]
-fn the_default_window_grows_with_the_interface() {
-    let desktop = Desktop::of_size([3840, 2160]);
-    for (scale, expected) in [("1", "1920x1080"), ("1.5", "2880x1620"), ("2", "3072x1728")] {
-        let mut command = Folder::new().command("--time 2024-06-21 --look lambert");
-        let command = desktop.host(command.current_dir("/").env("WINIT_X11_SCALE_FACTOR", scale));
-        let _program = crate::desktop::Running(command.spawn().unwrap());
-        let geometry = || desktop.xdotool("search --name ^daylit getwindowgeometry");
-        wait_for(expected, || geometry().filter(|geometry| geometry.ends_with(expected)));
     }
 }

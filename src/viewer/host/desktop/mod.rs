@@ -11,18 +11,20 @@ pub(in crate::viewer) use crate::machine::{local_zone, now, print_warnings};
 pub(in crate::viewer) use crate::viewer::share::command as share;
 pub(in crate::viewer) use dialogs::{choose, save_scene};
 pub(in crate::viewer) use folder::{capture, folder_words, pictures_in, record};
-pub(in crate::viewer) use threads::{Unsaved, block_or_spawn, pause, spawn};
+pub(in crate::viewer) use threads::{Portable, Unsaved, block_or_spawn, pause, run_jobs, spawn};
 pub(crate) use window::ICON;
 pub(in crate::viewer) use window::{follow, open_window};
 
 use crate::{
     Error, Result,
     media::{Disk, Source},
+    render::Gpu,
     scene::Scene,
-    viewer::{Options, app::App, errands::Notice, share::Given, state::State, window::check_size},
+    viewer::{Options, app::App, errands::Notice, state::State, window::check_size},
 };
-use std::io::{self, IsTerminal, Write};
-use winit::event_loop::EventLoop;
+use egui::os::OperatingSystem;
+use std::{io::{self, IsTerminal, Write}, sync::Arc};
+use winit::{event_loop::EventLoop, window::Window};
 
 pub(in crate::viewer) const IS_PAGE: bool = false;
 const DISPLAY_LOST: &str = "the connection to the display was lost";
@@ -58,12 +60,25 @@ pub(crate) fn run(scene: &Scene, options: Options) -> Result<()> {
     ran.map_err(|cause| Error::System(format!("{DISPLAY_LOST} ({cause})"))).and(app.outcome).and(saved)
 }
 
-pub(in crate::viewer) fn files() -> &'static dyn Source {
-    &Disk
+pub(in crate::viewer) fn files() -> Arc<dyn Source> {
+    Arc::new(Disk)
 }
 
-pub(in crate::viewer) fn load(given: &Given) -> Result<Scene> {
-    Scene::load(given.file.as_deref(), &given.options, local_zone)
+pub(in crate::viewer) fn system() -> OperatingSystem {
+    OperatingSystem::from_target_os()
+}
+
+pub(in crate::viewer) async fn open_gpu(options: &Options) -> Result<Gpu> {
+    Gpu::open(options.adapter.as_deref())
+}
+
+/// If `start` meets a fault of the adapter's, it is given the next.
+pub(in crate::viewer) async fn open_gpu_in<T>(
+    window: &Arc<Window>,
+    options: &Options,
+    start: impl FnMut(Gpu, wgpu::Surface<'static>) -> Result<T>,
+) -> Result<T> {
+    Gpu::first_in_window(window.clone(), options.adapter.as_deref(), start)
 }
 
 pub(in crate::viewer) fn copy(input: &mut egui_winit::State, text: String) {

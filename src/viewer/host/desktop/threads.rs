@@ -1,5 +1,7 @@
 //! Work in the background, and waiting for it at the end.
 
+use crate::{Result, render::{Finished, Job}};
+use rayon::prelude::*;
 use std::{
     sync::{Condvar, Mutex, MutexGuard, PoisonError},
     thread,
@@ -54,6 +56,11 @@ impl Unsaved {
     }
 }
 
+/// What can be handed to background work.
+pub(in crate::viewer) trait Portable: Send + 'static {}
+
+impl<T: Send + 'static> Portable for T {}
+
 /// On a thread of its own, so the work may block.
 pub(in crate::viewer) fn spawn(work: impl AsyncFnOnce() + Send + 'static) {
     let running = RUNNING.add();
@@ -66,6 +73,10 @@ pub(in crate::viewer) fn spawn(work: impl AsyncFnOnce() + Send + 'static) {
 /// For work that belongs on the window's thread.
 pub(in crate::viewer) fn block_or_spawn(work: impl Future<Output = ()> + 'static) {
     pollster::block_on(work);
+}
+
+pub(in crate::viewer) async fn run_jobs(jobs: &[Job]) -> Vec<Result<Finished>> {
+    jobs.par_iter().map(Job::run).collect()
 }
 
 /// Lets other work run for a moment.

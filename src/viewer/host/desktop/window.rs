@@ -24,13 +24,18 @@ pub(in crate::viewer) fn open_window(event_loop: &ActiveEventLoop, size: Size, o
     window.map_err(|cause| Error::System(format!("cannot open a window ({cause}); `daylit render` needs none")))
 }
 
-/// `wanted`, shrunk to the share of the screen that the options allow. The default size first grows with the interface.
+/// `wanted`, shrunk to the share of the screen that the options allow.
 fn first_size(wanted: Size, options: &Options, event_loop: &ActiveEventLoop) -> PhysicalSize<u32> {
     let Some(share) = options.screen_share else { return PhysicalSize::new(wanted.width, wanted.height) };
     let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-    let growth = monitor.as_ref().filter(|_| share < 1.0).map_or(1.0, |monitor| monitor.scale_factor());
+    let interface_scale = monitor.as_ref().map_or(1.0, |monitor| monitor.scale_factor());
     let screen = monitor.map(|monitor| monitor.size()).filter(|screen| screen.width.min(screen.height) > 1);
-    let screen = screen.unwrap_or(PhysicalSize::new(1600, 900)).cast::<f64>();
+    fitted(wanted, share, screen.unwrap_or(PhysicalSize::new(1600, 900)).cast(), interface_scale)
+}
+
+/// A size that may fill the screen is a capture's, which is kept. The default one first grows with the interface.
+fn fitted(wanted: Size, share: f64, screen: PhysicalSize<f64>, interface_scale: f64) -> PhysicalSize<u32> {
+    let growth = if share < 1.0 { interface_scale } else { 1.0 };
     let [width, height] = [wanted.width, wanted.height].map(f64::from);
     let scale = (share * (screen.width / width).min(screen.height / height)).min(growth);
     PhysicalSize::new((width * scale).max(1.0), (height * scale).max(1.0)).cast()
@@ -48,4 +53,10 @@ pub(in crate::viewer) fn follow(window: &Window, state: &State, shown: &mut Stri
         window.set_title(&title);
         *shown = title;
     }
+}
+
+#[test]
+fn the_default_window_grows_with_the_interface() {
+    let on_4k = |(share, scale)| fitted(Size { width: 1920, height: 1080 }, share, (3840.0, 2160.0).into(), scale).width;
+    assert_eq!([(0.8, 1.0), (0.8, 1.5), (0.8, 2.0), (1.0, 2.0)].map(on_4k), [1920, 2880, 3072, 1920]);
 }
