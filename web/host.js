@@ -1,7 +1,10 @@
-// What the viewer asks of the browser. src/viewer/host/page.rs imports these.
+// What the viewer asks of the browser. src/viewer/host/page/js.rs imports these.
 
 const cover = document.querySelector("main");
+const fetching = {};
 let hasFailed = false;
+let program;
+let worker;
 
 export const canvas = () => document.querySelector("canvas");
 export const chooser = () => document.querySelector("input");
@@ -28,12 +31,35 @@ export function download(name, bytes) {
   setTimeout(() => URL.revokeObjectURL(anchor.href), 600_000);
 }
 
-/** One of the page's own files. It is rejected with the cause, in words. */
-export async function fetchBytes(name) {
+/** One of the page's own files. It is rejected with the cause, in words. Those who ask at once share one download. */
+export function fetchBytes(name) {
   const unreachable = () => Promise.reject("the connection failed");
-  const response = await fetch(name).catch(unreachable);
-  if (!response.ok) throw `the server answered ${response.status}`;
-  return response.arrayBuffer().catch(unreachable);
+  const read = (response) =>
+    response.ok ? response.arrayBuffer().catch(unreachable) : Promise.reject(`the server answered ${response.status}`);
+  fetching[name] ??= fetch(name)
+    .then(read, unreachable)
+    .finally(() => delete fetching[name]);
+  return fetching[name];
+}
+
+/** Compiles the viewer as it comes. */
+export async function compile(response) {
+  program = await WebAssembly.compileStreaming(response);
+  return program;
+}
+
+export function measureInWorker(width, height, first, second) {
+  worker ??= new Worker("worker.js", { type: "module" });
+  const pixels = [first.slice(), second.slice()];
+  const { port1, port2 } = new MessageChannel();
+  worker.postMessage({ program, pictures: [width, height, ...pixels] }, [port2, ...pixels.map(({ buffer }) => buffer)]);
+  return new Promise((resolve, reject) => {
+    port1.onmessage = ({ data: { result, failure } }) => (result ? resolve(result) : reject(failure));
+    worker.onerror = () => {
+      worker = undefined;
+      reject("the worker could not be loaded");
+    };
+  });
 }
 
 /** A frame is on the screen. */

@@ -1,7 +1,7 @@
 // Loads the viewer, and tells it what happens outside its canvas.
 
 import init, * as viewer from "./daylit.js";
-import { canvas, chooser, fail } from "./host.js";
+import { canvas, chooser, compile, fail } from "./host.js";
 
 /** Browsers limit how often the address may change. */
 const ADDRESS_DELAY_MS = 400;
@@ -20,7 +20,7 @@ async function loadProgram() {
   });
   // Not every server knows this type, without which it cannot be compiled as it comes.
   const headers = { "Content-Type": "application/wasm" };
-  await init({ module_or_path: new Response(response.body.pipeThrough(counter), { headers }) });
+  await init({ module_or_path: await compile(new Response(response.body.pipeThrough(counter), { headers })) });
 }
 
 async function useFiles(files, key = "") {
@@ -92,7 +92,7 @@ async function main() {
   }
   document.querySelector("p").textContent = "Drawing…";
   try {
-    viewer.start(location.hash.slice(1));
+    await viewer.start(location.hash.slice(1));
   } catch (error) {
     addEventListener("hashchange", () => location.reload());
     return fail(`This link has a bad value.\n${error.message}`);

@@ -1,25 +1,21 @@
 //! How the pinned picture differs from the live one, measured in the background.
 
 use super::{
+    host,
     pixels::upload,
     proof::Print,
     task::{Task, Wake},
 };
-use crate::{
-    Result,
-    export::{Comparison, compare},
-    media::Image,
-    render::Gpu,
-};
+use crate::{Result, export::Figures, media::Image, render::Gpu};
 use std::sync::Arc;
 use wgpu::{TextureFormat::Rgba8Unorm, TextureView};
 
 #[derive(Default)]
 pub(super) struct Difference {
-    measuring: Option<Task<Result<(Comparison, Image)>>>,
+    measuring: Option<Task<Result<(Figures, Image)>>>,
     /// The pictures that were last sent to be measured.
     measured: Option<[Arc<Image>; 2]>,
-    result: Option<(Comparison, TextureView)>,
+    result: Option<(Figures, TextureView)>,
 }
 
 impl Difference {
@@ -32,14 +28,14 @@ impl Difference {
             && !self.is_of(prints)
         {
             let [pinned, live] = self.measured.insert([pinned.image.clone(), live.image.clone()]).clone();
-            let measure = async move || compare(&pinned, &live).map(|figures| (figures.clone(), figures.heat_map()));
+            let measure = async move || host::measure(&pinned, &live).await;
             self.measuring = Some(Task::spawn(wake, measure));
         }
         Ok(())
     }
 
     /// The last figures, and whether they are those of these pictures.
-    pub(super) fn figures(&self, prints: [Option<&Print>; 2]) -> Option<(&Comparison, bool)> {
+    pub(super) fn figures(&self, prints: [Option<&Print>; 2]) -> Option<(&Figures, bool)> {
         self.result.as_ref().map(|(figures, _)| (figures, self.measuring.is_none() && self.is_of(prints)))
     }
 

@@ -36,6 +36,8 @@ pub(super) enum Notice {
     Pasted(String),
     /// The page's address has been changed to end in this.
     Linked(String),
+    /// The time zones' outlines have been fetched.
+    Zones,
 }
 
 pub(super) struct Errands {

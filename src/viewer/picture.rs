@@ -185,6 +185,11 @@ impl Picture {
         self.frame.as_ref().filter(|frame| shows(frame, scene, speed)).map_or(scene.time, |frame| frame.scene.time)
     }
 
+    /// Something besides the scene has changed.
+    pub(super) fn outdate(&mut self) {
+        self.quality = Quality::Stale;
+    }
+
     pub(super) fn view(&self) -> Option<&wgpu::TextureView> {
         self.target.as_ref().map(|target| &target.view)
     }

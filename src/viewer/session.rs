@@ -146,6 +146,10 @@ impl Session {
                 Some(input) => input.egui_input_mut().events.push(egui::Event::Paste(text)),
                 None => state.paste(&text),
             },
+            Notice::Zones => {
+                state.zone = state.scene.zone();
+                self.stage.iter_mut().for_each(|stage| stage.picture.outdate());
+            }
             Notice::Linked(fragment) => _ = state.take(Given::from_fragment(&fragment), "Opened the link"),
         }
     }

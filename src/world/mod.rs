@@ -84,3 +84,5 @@ pub use time::TimeSpec;
 pub use timescale::dynamical_time;
 pub use years::{YEARS, check_year};
 pub use zone::Zone;
+#[cfg(all(target_family = "wasm", feature = "viewer"))]
+pub(crate) use zone::outlines as zone_outlines;

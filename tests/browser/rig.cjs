@@ -88,7 +88,7 @@ class Visit {
   async open(fragment) {
     await this.page.goto(`${this.home}index.html#${fragment}`);
     await until("the first picture", async () => {
-      assert.deepEqual(await this.page.getByRole("alert").allTextContents(), []);
+      assert.deepEqual([...this.errors, ...(await this.page.getByRole("alert").allTextContents())], []);
       return this.page.locator("main").isHidden();
     });
   }

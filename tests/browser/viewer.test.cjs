@@ -61,24 +61,29 @@ test("the first picture is within 8 MB, sharper maps come when needed, and a pau
   const maps = () => visit.served.map(({ name }) => name).filter((name) => name.startsWith("maps/"));
   const loading = visit.page.getByRole("progressbar");
   visit.gate = (name) => name.endsWith(".wasm") && loading.waitFor();
-  await visit.open(`${NOON}&place=48.1,11.6`);
+  await visit.open(`${NOON}&place=Munich`);
   const bytes = visit.served.reduce((sum, file) => sum + gzipSync(file.bytes).length, 0);
   t.diagnostic(`gzipped bytes for the first picture: ${bytes}`);
   assert.ok(bytes <= 8e6);
-  assert.equal(await visit.page.title(), "daylit – Fri 21 Jun 2024 14:00:00 CEST");
   await visit.rests();
   assert.deepEqual(maps(), []);
 
-  // A link that needs the sharper maps shows a picture before they have come.
+  // A link that needs a sharper map and the outlines of the zones shows a picture before they have come.
   let release;
   const released = new Promise((resolve) => (release = resolve));
   visit.gate = (name) => name.startsWith("maps/") && released;
   await visit.page.goto("about:blank");
-  await visit.open(`${NOON}&place=Cairo&zoom=6&look=lambert`);
+  await visit.open(`${NOON}&place=43,-8&zoom=6&look=lambert`);
   release();
-  visit.daylit(`render --time 2024-06-21T12:00Z --place Cairo --zoom 6 --look lambert --size 800x${500 - STATUS} -o sharp.png`);
+  await until("the zone", async () => (await visit.page.title()).endsWith("14:00:00 CEST"));
+  visit.daylit(`render --time 2024-06-21T12:00Z --place 43,-8 --zoom 6 --look lambert --size 800x${500 - STATUS} -o sharp.png`);
   await visit.shows("sharp.png", 0, 0, 800, 500 - STATUS);
-  assert.equal(maps().length, 1);
+  assert.equal(maps().length, 2);
+
+  // A local time does wait for its zone.
+  await visit.page.goto("about:blank");
+  await visit.open("time=2024-06-21T12:00&place=43,-8&look=lambert");
+  await visit.address("noon in Spain", ({ time }) => time === "2024-06-21T10:00:00Z");
   assert.deepEqual(visit.requests.filter((url) => !url.startsWith(visit.home)), []);
   assert.deepEqual(visit.errors, []);
 });

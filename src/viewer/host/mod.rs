@@ -2,14 +2,12 @@
 //!
 //! Each host has the same names, and the rest of the viewer uses no others.
 
-cfg_select! {
-    target_family = "wasm" => {
-        mod page;
-        pub(super) use page::*;
-    }
-    _ => {
-        mod desktop;
-        pub(crate) use desktop::{ICON, run};
-        pub(super) use desktop::*;
-    }
-}
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+#[cfg(target_family = "wasm")]
+mod page;
+
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use desktop::*;
+#[cfg(target_family = "wasm")]
+pub(super) use page::*;

@@ -5,7 +5,7 @@ use super::{
     theme::{self, BRIGHT, DIM, SUN, SURFACE},
 };
 use crate::{
-    export::Comparison,
+    export::Figures,
     media::Image,
     scene::{Key, Scene, Size},
     viewer::{
@@ -76,7 +76,7 @@ fn pairs(ui: &mut Ui, pairs: impl IntoIterator<Item = (String, String)>) {
 }
 
 /// Figures that are not those of the present pictures are dimmed.
-fn figures(ui: &mut Ui, figures: Option<(&Comparison, bool)>) {
+fn figures(ui: &mut Ui, figures: Option<(&Figures, bool)>) {
     let Some((figures, is_current)) = figures else { return note(ui, "Measuring…") };
     let named = [
         ("FLIP", format!("{:.4}", figures.flip_mean)),

@@ -16,7 +16,7 @@ pub(super) use status::Activity;
 pub(super) use theme::SURFACE;
 
 use super::{framing::Framing, gallery::Gallery, state::State};
-use crate::{export::Comparison, media::Image};
+use crate::{export::Figures, media::Image};
 use egui::{Align2, Context, CursorIcon, Event, Label, MouseWheelUnit, PointerButton, Rect, RichText, Sense, Ui, Vec2};
 use glam::{DVec2, dvec2};
 
@@ -30,7 +30,7 @@ const NOTCH: f32 = 1.2;
 pub(super) struct Readings<'a> {
     pub(super) activity: Option<Activity>,
     /// The last figures of a comparison, and whether they are those of the present pictures.
-    pub(super) figures: Option<(&'a Comparison, bool)>,
+    pub(super) figures: Option<(&'a Figures, bool)>,
     /// The pinned picture and the live one, once each is drawn in full.
     pub(super) compared: [Option<&'a Image>; 2],
 }

@@ -1,6 +1,7 @@
 //! Time zones.
 
 pub(super) mod offset;
+pub(crate) mod outlines;
 mod rules;
 #[cfg(feature = "render")]
 mod tzif;
@@ -95,10 +96,10 @@ impl Zone {
 
     /// The zone that a point lies in; on the high seas, the nautical one. This takes a few milliseconds.
     pub fn containing(point: LatLon) -> Self {
-        let finder = tzf_rs::EmbeddedFinder::new();
+        let finder = outlines::finder();
         // The polygons do not include their own edges at the poles and the antimeridian.
-        let name = finder.get_tz_name(point.lon.clamp(-179.9999, 179.9999), point.lat.clamp(-89.9999, 89.9999));
-        Self::named(name).unwrap_or_else(|| {
+        let inside = LatLon { lat: point.lat.clamp(-89.9999, 89.9999), lon: point.lon.clamp(-179.9999, 179.9999) };
+        finder.and_then(|finder| Self::named(finder.get_tz_name(inside.lon, inside.lat))).unwrap_or_else(|| {
             let hours = (point.lon / 15.0).round() as i32;
             FixedOffset::east_opt(hours.saturating_mul(3600)).map_or(Self::UTC, Self::from)
         })

@@ -180,7 +180,9 @@ fn the_path_tracer_refines_to_what_render_draws() {
 fn a_map_that_breaks_leaves_the_last_good_picture() {
     let folder = Folder::new();
     folder.ok("render --view map --look lambert --ambient 1 --size 64x32 -o 06.png");
-    fs::copy(folder.path("06.png"), folder.path("07.png")).unwrap();
+    for month in (1..=12).filter(|month| *month != 6) {
+        fs::copy(folder.path("06.png"), folder.path(&format!("{month:02}.png"))).unwrap();
+    }
     folder.write("08.png", "not a picture");
     let arguments = "--time 2024-06-30 --size 640x360 --view map --look lambert --ambient 1 --day-map {month}.png";
     let mut viewer = Viewer::open_with(folder, arguments, |_, _| ());

@@ -47,7 +47,9 @@ pub(in crate::viewer) async fn capture(
     progress: impl FnMut(f64),
 ) -> Result<PathBuf> {
     let renderer = studio.renderer().await?;
-    keep(&options.capture_dir, &frame.scene, "png", |path| save_still(renderer, frame, path, options.metadata, progress))
+    keep(&options.capture_dir, &frame.scene, "png", |path| {
+        save_still(renderer, frame, path, options.metadata, progress)
+    })
 }
 
 /// `progress` is told the share that is done, and can stop the film, which then leaves nothing behind.
@@ -78,7 +80,12 @@ pub(in crate::viewer) fn record(
 }
 
 /// Saves a file under the folder's next name. `write` makes it appear whole, under a hidden name.
-pub(super) fn keep(folder: &Path, scene: &Scene, ending: &str, write: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+pub(super) fn keep(
+    folder: &Path,
+    scene: &Scene,
+    ending: &str,
+    write: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
     let suffix = format!(".{ending}");
     let hidden = || tempfile::Builder::new().prefix(".daylit-").suffix(&suffix).make_in(folder, |_| Ok(()));
     let draft = fs::create_dir_all(folder).and_then(|()| hidden()).map_err(failure(folder))?.into_temp_path();

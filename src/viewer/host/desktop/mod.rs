@@ -11,7 +11,7 @@ pub(in crate::viewer) use crate::machine::{local_zone, now, print_warnings};
 pub(in crate::viewer) use crate::viewer::share::command as share;
 pub(in crate::viewer) use dialogs::{choose, save_scene};
 pub(in crate::viewer) use folder::{capture, folder_words, pictures_in, record};
-pub(in crate::viewer) use threads::{Portable, Unsaved, block_or_spawn, pause, run_jobs, spawn};
+pub(in crate::viewer) use threads::{Portable, Unsaved, block_or_spawn, measure, pause, run_jobs, spawn};
 pub(crate) use window::ICON;
 pub(in crate::viewer) use window::{follow, open_window};
 
@@ -23,7 +23,10 @@ use crate::{
     viewer::{Options, app::App, errands::Notice, state::State, window::check_size},
 };
 use egui::os::OperatingSystem;
-use std::{io::{self, IsTerminal, Write}, sync::Arc};
+use std::{
+    io::{self, IsTerminal, Write},
+    sync::Arc,
+};
 use winit::{event_loop::EventLoop, window::Window};
 
 pub(in crate::viewer) const IS_PAGE: bool = false;

@@ -1,6 +1,11 @@
 //! Work in the background, and waiting for it at the end.
 
-use crate::{Result, render::{Finished, Job}};
+use crate::{
+    Result,
+    export::{Figures, compare},
+    media::Image,
+    render::{Finished, Job},
+};
 use rayon::prelude::*;
 use std::{
     sync::{Condvar, Mutex, MutexGuard, PoisonError},
@@ -77,6 +82,11 @@ pub(in crate::viewer) fn block_or_spawn(work: impl Future<Output = ()> + 'static
 
 pub(in crate::viewer) async fn run_jobs(jobs: &[Job]) -> Vec<Result<Finished>> {
     jobs.par_iter().map(Job::run).collect()
+}
+
+/// The figures and the heat map of two pictures of one size.
+pub(in crate::viewer) async fn measure(first: &Image, second: &Image) -> Result<(Figures, Image)> {
+    compare(first, second).map(|comparison| (Figures::clone(&comparison), comparison.heat_map()))
 }
 
 /// Lets other work run for a moment.

@@ -57,6 +57,7 @@ pub(in crate::viewer) fn follow(window: &Window, state: &State, shown: &mut Stri
 
 #[test]
 fn the_default_window_grows_with_the_interface() {
-    let on_4k = |(share, scale)| fitted(Size { width: 1920, height: 1080 }, share, (3840.0, 2160.0).into(), scale).width;
+    let on_4k =
+        |(share, scale)| fitted(Size { width: 1920, height: 1080 }, share, (3840.0, 2160.0).into(), scale).width;
     assert_eq!([(0.8, 1.0), (0.8, 1.5), (0.8, 2.0), (1.0, 2.0)].map(on_4k), [1920, 2880, 3072, 1920]);
 }
