@@ -23,6 +23,15 @@ async function loadProgram() {
   await init({ module_or_path: await compile(new Response(response.body.pipeThrough(counter), { headers })) });
 }
 
+/** Chromium's device emulation gives an element's size in the real screen's pixels. Without that, winit works it out. */
+async function distrustEmulatedPixels() {
+  const [entry] = await new Promise((resolve) => new ResizeObserver(resolve).observe(canvas()));
+  const pixels = entry.devicePixelContentBoxSize?.[0].inlineSize;
+  if (Math.abs(pixels - entry.contentRect.width * devicePixelRatio) > 2) {
+    delete ResizeObserverEntry.prototype.devicePixelContentBoxSize;
+  }
+}
+
 async function useFiles(files, key = "") {
   const names = [];
   for (const file of files) {
@@ -90,6 +99,7 @@ async function main() {
   } catch (error) {
     return fail(`The viewer could not be loaded: ${error.message}`);
   }
+  await distrustEmulatedPixels();
   document.querySelector("p").textContent = "Drawing…";
   try {
     await viewer.start(location.hash.slice(1));

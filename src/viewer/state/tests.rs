@@ -156,7 +156,7 @@ fn dragging_turns_the_orbit_and_the_heading() {
 
     let mut sky = opened("view = 'sky'; place = '0,0'; heading = '0,0'");
     sky.drag(dvec2(10.0, 10.0));
-    let north = Frame::new(&sky.scene).unwrap().camera.project(glam::DVec3::Z).unwrap();
+    let north = Frame::new(&sky.scene).unwrap().camera.project_direction(glam::DVec3::Z).unwrap();
     assert!(north.distance(dvec2(970.0, 550.0)) < 0.1);
     assert_eq!((sky.type_keys("+").scene.fov, sky.scene.zoom), (56.0, 1.0));
 }

@@ -18,9 +18,9 @@ pub(super) fn control(ui: &mut Ui, state: &mut State, key: &'static Key) {
         ("time", ..) => field(ui, &state.zone.local(state.time()).format("%F %T").to_string(), "").1,
         ("place" | "center", ..) => place(ui, state, key),
         ("light-color", ..) => color(ui, state.scene.light_color),
-        ("ambient", _, Some(range)) => slider(ui, state.scene.ambient(), range, false),
+        ("ambient", _, Some(range)) => slider(ui, key, state.scene.ambient(), range),
         (_, Form::Number | Form::Count, Some(range)) if key.unset.is_none() && *range.start() > -1000.0 => {
-            slider(ui, text.parse().unwrap_or_default(), range, key.form == Form::Count)
+            slider(ui, key, text.parse().unwrap_or_default(), range)
         }
         (_, Form::Switch, _) => ui.checkbox(&mut (text == "true"), "").changed().then(|| (text != "true").to_string()),
         (_, Form::Choice(words), _) => choice(ui, &text, key.unset.iter().chain(words).copied().collect()),
@@ -130,15 +130,21 @@ fn color(ui: &mut Ui, light: LightColor) -> Option<String> {
     row.inner
 }
 
-fn slider(ui: &mut Ui, mut value: f64, range: RangeInclusive<f64>, is_whole: bool) -> Option<String> {
+fn slider(ui: &mut Ui, key: &Key, mut value: f64, range: RangeInclusive<f64>) -> Option<String> {
     ui.spacing_mut().slider_width = ui.available_width() - 68.0;
     ui.spacing_mut().interact_size.x = 62.0;
     let (low, high) = range.into_inner();
     // A range from 0 to 16 is an exponent's, which must stay above 0 and is mostly near 1.
     let low = if (low, high) == (0.0, 16.0) { 1.0 / high } else { low };
-    let slider = Slider::new(&mut value, low..=high).logarithmic(low > 0.0 && high / low >= 100.0);
+    let is_vast = (low > 0.0 && high / low >= 100.0) || (low == 0.0 && high >= 10_000.0);
+    let slider = Slider::new(&mut value, low..=high).logarithmic(is_vast).smallest_positive(0.01);
+    // The key may take units. A number that it refuses is passed on, so that it can say why.
+    let slider = slider.custom_parser(|text| {
+        let mut scene = Scene::default();
+        key.set(&mut scene, text).map_or(text.into(), |()| key.text(&scene)).trim().parse().ok()
+    });
     let slider = slider.clamping(SliderClamping::Never).update_while_editing(false);
-    let changed = ui.add(if is_whole { slider.integer() } else { slider }).changed();
+    let changed = ui.add(if key.form == Form::Count { slider.integer() } else { slider }).changed();
     changed.then(|| value.to_string())
 }
 

@@ -13,8 +13,9 @@ impl Viewer {
     /// Clicks the strip's `index`th thumbnail once it is there, `across` pixels from its left edge.
     fn click_thumbnail(&self, height: u32, index: u32, across: u32) {
         let (left, top) = (10 + index * PITCH, height - STATUS - STRIP + 8);
-        let corner = || self.desktop.row(top as usize + 8, left as usize + 5).split_off((left as usize + 4) * 3);
-        wait_for("a thumbnail", || (corner() == [0; 3]).then_some(()));
+        // The strip's colour, and then the black of space.
+        let is_there = |row: Vec<u8>| row[(left as usize - 4) * 3] == 0x10 && row.ends_with(&[0; 3]);
+        wait_for("a thumbnail", || is_there(self.desktop.row(top as usize + 8, left as usize + 5)).then_some(()));
         self.click(left + across, top + 14);
     }
 }
