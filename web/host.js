@@ -1,11 +1,12 @@
 // What the viewer asks of the browser. src/viewer/host/page/js.rs imports these.
 
-const cover = document.querySelector("main");
 const fetching = {};
 let hasFailed = false;
 let program;
 let worker;
 
+// The worker loads this too, and has no document.
+const cover = () => document.querySelector("main");
 export const canvas = () => document.querySelector("canvas");
 export const chooser = () => document.querySelector("input");
 export const now = () => Date.now();
@@ -64,7 +65,7 @@ export function measureInWorker(width, height, first, second) {
 
 /** A frame is on the screen. */
 export function shown(title) {
-  cover.hidden = !hasFailed;
+  cover().hidden = !hasFailed;
   if (document.title !== title) document.title = title;
   canvas().dispatchEvent(new Event("shown"));
 }
@@ -73,8 +74,8 @@ export function shown(title) {
 export function fail(message) {
   if (hasFailed) return;
   hasFailed = true;
-  cover.hidden = false;
-  cover.querySelector("progress").hidden = true;
-  cover.querySelector("a").hidden = !location.hash;
-  Object.assign(cover.querySelector("p"), { role: "alert", textContent: message });
+  cover().hidden = false;
+  cover().querySelector("progress").hidden = true;
+  cover().querySelector("a").hidden = !location.hash;
+  Object.assign(cover().querySelector("p"), { role: "alert", textContent: message });
 }
