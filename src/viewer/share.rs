@@ -12,7 +12,7 @@ use std::{borrow::Cow, path::PathBuf};
 
 /// The options of `daylit` and `daylit render` that are no part of a scene, with and without a value.
 const OTHER_OPTIONS: [&str; 4] = ["-o", "--output", "--capture-dir", "--adapter"];
-const OTHER_SWITCHES: [&str; 2] = ["--paused", "--no-metadata"];
+const OTHER_SWITCHES: [&str; 3] = ["--paused", "--offline", "--no-metadata"];
 
 /// A scene as it is given, not yet loaded: options over a file.
 #[derive(Default)]
@@ -47,8 +47,12 @@ fn shortest(place: &Place) -> String {
 #[cfg(not(target_family = "wasm"))]
 pub(super) fn with_absolute_files(scene: &Scene) -> Scene {
     let mut moved = scene.clone();
+    // A name that is no file may be that of a source to download.
+    let is_file = |path: &&mut PathBuf| path.exists() || path.to_string_lossy().contains("{month}");
     for key in Scene::keys() {
-        (key.paths)(&mut moved).iter_mut().for_each(|path| *path = std::path::absolute(&path).unwrap_or(path.clone()));
+        for path in (key.paths)(&mut moved).iter_mut().filter(is_file) {
+            *path = std::path::absolute(&path).unwrap_or(path.clone());
+        }
     }
     moved
 }

@@ -222,7 +222,13 @@ impl Stage {
             compared: prints.map(|print| print.map(|print| &*print.image)),
         };
         let size = state.scene.size;
-        let input = self.input.take_egui_input(&self.window);
+        let mut input = self.input.take_egui_input(&self.window);
+        // In a browser winit takes each finger for a device of its own, and then two make no pinch.
+        for event in &mut input.events {
+            if let egui::Event::Touch { device_id, .. } = event {
+                device_id.0 = 0;
+            }
+        }
         let mut free = egui::Rect::ZERO;
         let mut output = self.input.egui_ctx().run_ui(input, |ui| free = self.interface.show(ui, state, &readings));
         window::keep_size(&self.window, state, size);

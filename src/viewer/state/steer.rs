@@ -104,6 +104,6 @@ pub(super) fn tidy(at: LatLon) -> LatLon {
     LatLon { lat: rounded(at.lat.clamp(-90.0, 90.0)), lon: rounded((at.lon + 180.0).rem_euclid(360.0) - 180.0) }
 }
 
-pub(super) fn rounded(number: f64) -> f64 {
+fn rounded(number: f64) -> f64 {
     (number * 1e5).round() / 1e5 + 0.0
 }

@@ -2,7 +2,7 @@
 
 use super::{State, playback::end_of_time, steer};
 use crate::{
-    scene::{Follow, Heading, Layer, Pair, Scene, View},
+    scene::{Follow, Heading, Layer, Scene, View},
     world::{Ephemeris, Event, EventKind, Observer, next_event},
 };
 
@@ -44,7 +44,7 @@ fn facing(event: &Event, mut scene: Scene) -> (Scene, String) {
         scene.place.get_or_insert(best.into());
         scene.view = Some(View::Sky);
         scene.projection = None;
-        scene.heading = Heading::Fixed(Pair(steer::rounded(seen.azimuth()), steer::rounded(seen.apparent_elevation())));
+        scene.heading = Heading::Moon;
         scene.fov = scene.fov.min(MOON_FOV);
         if !scene.layers().has(Layer::Moon) {
             scene.set_layer(Layer::Moon, true);
