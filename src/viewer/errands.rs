@@ -1,7 +1,7 @@
 //! Doing what the state asks for, in the background, and the notices that come back.
 
 use super::{
-    Options,
+    Options, frame_of,
     host::{self, Unsaved},
     state::{Errand, Reel, State},
     studio::Queue,
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Error,
-    scene::{Frame, Key, Scene},
+    scene::{Key, Scene},
     world::Series,
 };
 use std::{
@@ -55,7 +55,7 @@ impl Errands {
         let (own_options, reporter) = (options.clone(), notices.clone());
         let captures = Queue::new(options, async move |studio, (scene, _unsaved): (Scene, Unsaved)| {
             let progress = |share| reporter.send(Notice::Capturing(Some(share)));
-            let saved = async { host::capture(studio, &Frame::new(&scene)?, &own_options, progress).await }.await;
+            let saved = async { host::capture(studio, &frame_of(&scene)?, &own_options, progress).await }.await;
             reporter.send(Notice::Capturing(None));
             reporter.send(saved.inspect_err(|_| studio.reset()).map_or_else(Notice::Failure, Notice::Saved));
         });

@@ -30,7 +30,11 @@ mod window;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use host::{ICON, run};
 
-use std::path::PathBuf;
+use crate::{
+    Result,
+    scene::{Frame, Framer, Scene},
+};
+use std::{path::PathBuf, sync::LazyLock};
 
 /// What the viewer needs besides a scene.
 #[derive(Clone, Default)]
@@ -42,4 +46,10 @@ pub(crate) struct Options {
     pub(crate) adapter: Option<String>,
     /// Whether captures carry their scene.
     pub(crate) metadata: bool,
+}
+
+/// As [`Frame::new`], with the host's files.
+fn frame_of(scene: &Scene) -> Result<Frame> {
+    static FRAMER: LazyLock<Framer> = LazyLock::new(|| Framer::new(host::files()));
+    FRAMER.frame(scene)
 }

@@ -17,9 +17,15 @@ const BUDGETS: [Duration; 2] = [Duration::from_millis(16), Duration::from_millis
 
 /// The scene seconds after which a frame has visibly changed.
 pub(super) fn lifetime_s(frame: &Frame) -> f64 {
-    let turn_s = match frame.scene.sun_model() {
+    let turn_s: f64 = match frame.scene.sun_model() {
         SunModel::Region(region) if !region.fixed => region.day_s.min(region.year_s).min(86_400.0),
         _ => 86_400.0,
+    };
+    // A low satellite goes round in 90 minutes, and the ground below it passes at a degree a second.
+    let turn_s = match (&frame.scene.ride, frame.scene.satellites.is_empty()) {
+        (Some(_), _) => turn_s.min(360.0),
+        (None, false) => turn_s.min(5400.0),
+        (None, true) => turn_s,
     };
     let ground = frame.camera.pixels_per_radian();
     let pixels_per_radian = match frame.camera.lens {

@@ -3,7 +3,7 @@
 //! Nothing here waits. A picture is submitted, and the device says when it is done.
 
 use super::{
-    host,
+    frame_of, host,
     pace::{self, Governor},
     supplies::Supplies,
     task::Wake,
@@ -121,7 +121,8 @@ impl Picture {
             Some(frame) => frame,
             None => {
                 self.quality = Quality::Stale;
-                Frame::new(scene)?
+                // A ridden satellite gives the frame a place that the scene does not have.
+                Frame { scene: scene.clone(), ..frame_of(scene)? }
             }
         };
         let frame = self.frame.insert(frame).clone();
@@ -151,7 +152,7 @@ impl Picture {
 
     /// The maps and the pipelines that a scene lacks. The first picture does without maps that must be fetched.
     fn missing(&self, scene: &Scene) -> Result<(Vec<Job>, Vec<Job>)> {
-        let jobs = self.renderer.missing(&Frame::new(scene)?, &self.like);
+        let jobs = self.renderer.missing(&frame_of(scene)?, &self.like);
         let can_shrink = self.target.is_none() && scene.size.width.min(scene.size.height) > 1;
         if can_shrink && jobs.iter().any(|job| job.to_fetch().is_some()) {
             return self.missing(&pace::reduced(scene, 0.5));
@@ -227,7 +228,7 @@ impl Picture {
 
     /// Submits a picture at a share of its full size.
     fn draw(&mut self, scene: &Scene, scale: f64) -> Result<()> {
-        let frame = Frame::new(&pace::reduced(scene, scale))?;
+        let frame = frame_of(&pace::reduced(scene, scale))?;
         let size = frame.scene.size;
         let gpu = self.renderer.gpu().clone();
         let kept = self.target.clone().filter(|target| target.size() == size);

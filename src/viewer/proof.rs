@@ -1,7 +1,7 @@
 //! A picture in full, made in the background: one side of a comparison, or the path tracer's.
 
 use super::{
-    Options, gallery,
+    Options, frame_of, gallery,
     pixels::upload,
     state::Still,
     studio::{Queue, Studio},
@@ -12,7 +12,6 @@ use crate::{
     error::invalid,
     media::{Alpha, Image, unpremultiply},
     render::Gpu,
-    scene::Frame,
 };
 use std::sync::Arc;
 use wgpu::TextureFormat::Rgba8Unorm;
@@ -80,7 +79,7 @@ async fn make(studio: &mut Studio, (still, reporter): (Still, Reporter<Progress>
                 }
                 show(image, share);
             };
-            async { studio.draw(&Frame::new(&scene)?, || reporter.is_wanted(), show).await }.await
+            async { studio.draw(&frame_of(&scene)?, || reporter.is_wanted(), show).await }.await
         }
     };
     if let Err(error) = made {

@@ -149,7 +149,9 @@ fn settings(options: Vec<(&'static Key, String)>) -> Settings {
         let values: Vec<_> = options.iter().filter(|(given, _)| given.name == key.name).map(|(_, text)| text).collect();
         match (key.form, values.last()) {
             (_, None) => {}
-            (Form::Files | Form::Layers, _) => settings.push(key, values.into_iter().cloned().collect::<Vec<_>>()),
+            (Form::Files | Form::Layers | Form::Names, _) => {
+                settings.push(key, values.into_iter().cloned().collect::<Vec<_>>())
+            }
             (_, Some(last)) => settings.push(key, last.as_str()),
         }
     }

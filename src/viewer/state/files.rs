@@ -83,6 +83,7 @@ fn key_for(path: &Path) -> Option<&'static Key> {
             "arcs"
         }
         (_, true) => "markers",
+        _ if ending == "tle" => "satellites",
         _ => return None,
     };
     Key::named(key).ok()

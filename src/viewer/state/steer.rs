@@ -10,7 +10,8 @@ use glam::{DVec2, dvec2};
 impl State {
     /// Drags the picture by some pixels: turns the globe, pans a map or looks around the sky.
     pub(in crate::viewer) fn drag(&mut self, pixels: DVec2) {
-        let Ok(Frame { camera, .. }) = Frame::new(&Scene { size: self.shown_size, ..self.scene.clone() }) else {
+        let Ok(Frame { camera, .. }) = crate::viewer::frame_of(&Scene { size: self.shown_size, ..self.scene.clone() })
+        else {
             return;
         };
         let scene = &mut self.scene;

@@ -7,7 +7,8 @@ use crate::{
         timelapse::{Destination, Existing, Timelapse},
         video::VideoFormat,
     },
-    scene::{Frame, Scene},
+    media::{Disk, StillFormat},
+    scene::{Ease, Frame, Framer, Keyframes, Scene},
     viewer::{
         Options,
         gallery::{Entry, next_name},
@@ -63,11 +64,13 @@ pub(in crate::viewer) fn record(
     let mut draw = |path: &Path| {
         let destination = match VideoFormat::by_extension(path) {
             Some(format) => Destination::Video(path, format, FPS),
-            None => Destination::Folder(path, Existing::Refuse),
+            None => Destination::Folder(path, StillFormat::Png, Existing::Refuse),
         };
-        let job = Timelapse { scene: scene.clone(), times, only: None, has_metadata: options.metadata };
+        let start = times.get(0).unwrap_or_default();
+        let keyframes = Keyframes::new(std::slice::from_ref(scene), start..start, Ease::Linear, &Disk)?;
+        let job = Timelapse { keyframes, framer: Framer::default(), times, only: None, has_metadata: options.metadata };
         let mut done = 0;
-        job.plan(destination, None)?.draw(options.adapter.as_deref(), drop, || {
+        job.plan(destination, &[])?.draw(options.adapter.as_deref(), drop, || {
             done += 1;
             progress(f64::from(done) / times.len() as f64)
         })
