@@ -51,7 +51,6 @@ pub(super) fn card(ui: &mut Ui, state: &mut State, readings: &Readings, probe: O
 
 fn layouts(ui: &mut Ui, state: &mut State) {
     let Some(pin) = &mut state.pin else { return };
-    ui.spacing_mut().button_padding.x = 2.0;
     let look = |&(layout, name): &(Layout, &str)| (name.into(), layout == pin.layout, true);
     let picked = theme::cell(ui, ui.available_width() - 66.0, |ui| controls::buttons(ui, 3, &LAYOUTS, look));
     pin.layout = picked.map_or(pin.layout, |(layout, _)| layout);

@@ -161,7 +161,6 @@ fn choice(ui: &mut Ui, current: &str, words: Vec<&str>) -> Option<String> {
             },
         );
     } else {
-        ui.spacing_mut().button_padding.x = 2.0;
         picked = buttons(ui, words.len(), &words, |word| (word.to_string(), *word == current, true)).unwrap_or(picked);
     }
     (picked != current).then(|| picked.into())
@@ -179,12 +178,14 @@ pub(super) fn buttons<T: Copy>(
     let mut clicked = None;
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
+        ui.spacing_mut().button_padding.x = 2.0;
         for row in items.chunks(across) {
             ui.horizontal(|ui| {
                 for item in row {
                     let (name, is_on, is_enabled) = look(item);
-                    let button =
-                        ui.add_enabled_ui(is_enabled, |ui| ui.add_sized(size, Button::new(name).selected(is_on)));
+                    let button = ui.add_enabled_ui(is_enabled, |ui| {
+                        ui.add_sized(size, Button::new(name).selected(is_on).truncate())
+                    });
                     clicked = button.inner.clicked().then_some(*item).or(clicked);
                 }
             });

@@ -127,7 +127,6 @@ fn fields(ui: &mut Ui, state: &mut State, film: &Film) -> Result<()> {
     let step =
         field("step", 76.0, &film.step.map(|step| step.to_string()).unwrap_or_default(), &film.step().to_string());
     let name = |reel| if let Reel::Video(ending) = reel { ending } else { "png" };
-    ui.spacing_mut().button_padding.x = 2.0;
     let reel = theme::cell(ui, 178.0, |ui| {
         controls::buttons(ui, REELS.len(), &REELS, |&reel| (name(reel).into(), reel == film.reel, true))
     });

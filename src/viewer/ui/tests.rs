@@ -81,6 +81,7 @@ fn the_panel_has_every_option_and_layer() {
     for name in options.chain(Layer::ALL.iter().map(ToString::to_string)) {
         assert!(panel.find(&name).x > 2600.0, "{name}");
     }
+    assert_eq!(panel.state.shown_size.width, 3000 - 316, "nothing is too wide for the panel");
 }
 
 #[test]
