@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    render::{Gpu, Job, Profile, Renderer, Target},
+    render::{Gpu, Job, Profile, Renderer, Target, Urgency},
     scene::{Frame, Pipeline, Scene, Size},
     world::TimeSpec,
 };
@@ -44,7 +44,8 @@ enum Quality {
 
 pub(super) struct Picture {
     renderer: Renderer,
-    maps: Supplies,
+    /// One for each [`Urgency`], so that no local map waits for a download.
+    maps: [Supplies; 3],
     pipelines: Supplies,
     governor: Governor,
     wake: Wake,
@@ -66,7 +67,7 @@ impl Picture {
     pub(super) fn new(gpu: &Gpu, scene: &Scene, wake: &Wake) -> Result<Self> {
         let mut picture = Self {
             renderer: Renderer::with_source(gpu, host::files()),
-            maps: Supplies::default(),
+            maps: Default::default(),
             pipelines: Supplies::default(),
             like: Target::new(gpu, Size { width: 1, height: 1 }, false),
             governor: Governor::default(),
@@ -80,7 +81,7 @@ impl Picture {
             ended_at: Instant::now(),
         };
         let (maps, pipelines) = picture.missing(&real_time(scene))?;
-        picture.maps.ask(maps, wake);
+        picture.ask_for(maps);
         for job in pipelines {
             picture.renderer.install(job.run()?);
         }
@@ -127,8 +128,9 @@ impl Picture {
         };
         let frame = self.frame.insert(frame).clone();
         let scene = real_time(&frame.scene);
-        let arrivals = [self.maps.install(&mut self.renderer), self.pipelines.install(&mut self.renderer)];
-        for arrived in arrivals.into_iter().flatten() {
+        let supplies = self.maps.iter_mut().chain([&mut self.pipelines]);
+        let arrivals: Vec<_> = supplies.filter_map(|supplies| supplies.install(&mut self.renderer)).collect();
+        for arrived in arrivals {
             self.quality = Quality::Stale;
             arrived?;
         }
@@ -145,9 +147,15 @@ impl Picture {
             Quality::Undrawable | Quality::Draft | Quality::Sharp => return Ok(()),
         };
         let (maps, pipelines) = self.missing(&scene)?;
-        self.maps.ask(maps, &self.wake);
+        self.ask_for(maps);
         self.pipelines.ask(pipelines, &self.wake);
         drawn
+    }
+
+    fn ask_for(&mut self, maps: Vec<Job>) {
+        for (urgency, supplies) in self.maps.iter_mut().enumerate() {
+            supplies.ask(maps.iter().filter(|job| job.urgency() as usize == urgency).cloned().collect(), &self.wake);
+        }
     }
 
     /// The maps and the pipelines that a scene lacks. The first picture does without maps that must be fetched.
@@ -201,7 +209,8 @@ impl Picture {
 
     /// The scene that has been drawn, if it lacks nothing.
     pub(super) fn complete_scene(&self) -> Option<&Scene> {
-        let is_complete = matches!(self.quality, Quality::Draft | Quality::Sharp) && !self.maps.are_coming();
+        let is_complete =
+            matches!(self.quality, Quality::Draft | Quality::Sharp) && !self.maps.iter().any(Supplies::are_coming);
         self.frame.as_ref().filter(|_| is_complete).map(|frame| &frame.scene)
     }
 
@@ -211,11 +220,11 @@ impl Picture {
     }
 
     pub(super) fn activity(&self) -> Option<Activity> {
-        (self.maps.are_coming() || self.pipelines.are_coming()).then_some(("Loading", None))
+        (self.maps.iter().any(Supplies::are_coming) || self.pipelines.are_coming()).then_some(("Loading", None))
     }
 
     fn awaits_first_maps(&self) -> bool {
-        self.target.is_none() && self.maps.are_coming()
+        self.target.is_none() && self.maps[Urgency::Essential as usize].are_coming()
     }
 
     fn rest(&self, frame: &Frame, speed: f64) -> Option<Duration> {

@@ -25,12 +25,25 @@ pub(super) fn control(ui: &mut Ui, state: &mut State, key: &'static Key) {
         (_, Form::Switch, _) => ui.checkbox(&mut (text == "true"), "").changed().then(|| (text != "true").to_string()),
         (_, Form::Choice(words), _) => choice(ui, &text, key.unset.iter().chain(words).copied().collect()),
         (_, Form::Files, _) => return files(ui, state, key),
-        (_, Form::File, _) => with_chooser(ui, state, key, |ui| optional_field(ui, key, &text).1),
+        (_, Form::File, _) => {
+            let typed = with_chooser(ui, state, key, |ui| optional_field(ui, key, &text).1);
+            typed.or(named_source(ui, key, &text))
+        }
         _ => optional_field(ui, key, &text).1,
     };
     if let Some(value) = value {
         state.edit(key, value);
     }
+}
+
+/// The sources that a map can be downloaded from. A page contacts no other site.
+fn named_source(ui: &mut Ui, key: &Key, current: &str) -> Option<String> {
+    let names: Vec<_> = key.suggestions().filter(|_| !host::IS_PAGE).collect();
+    let chosen = ui.horizontal_wrapped(|ui| {
+        let offer = |name: &&str| ui.selectable_label(*name == current, *name).on_hover_text("Downloads it").clicked();
+        names.into_iter().filter(offer).collect::<Vec<_>>().pop()
+    });
+    chosen.inner.map(|name| if name == current { key.unset.unwrap_or_default() } else { name }.into())
 }
 
 /// A line of text that is handed over when the user has finished it, by Enter or by leaving. Esc takes it back.

@@ -26,6 +26,9 @@ pub(super) fn show(ui: &mut Ui, state: &mut State, timeline: &mut Timeline) {
             for keys in Scene::keys().chunk_by(|a, b| a.group == b.group) {
                 group(ui, state, keys);
             }
+            for credit in state.scene.credits() {
+                ui.label(theme::dim(credit).small());
+            }
         });
     });
 }
