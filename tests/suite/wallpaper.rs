@@ -1,11 +1,14 @@
 //! `daylit wallpaper`, on an X server of its own, with the real `gsettings`, and with stand-ins for other desktops.
 
+mod monitors;
+mod sway;
+
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
-use daylit::media::{decode, png_text};
+use daylit::media::{Image, decode, png_text};
 use daylit::scene::METADATA_KEY;
 
 use crate::desktop::{Desktop, Running, SCREEN, wait_for};
@@ -48,6 +51,19 @@ fn printed(command: &mut Command) -> String {
 
 fn file(folder: &Folder, letter: char) -> String {
     folder.path(&format!("{HOME}/.local/share/daylit/wallpaper-{letter}.png")).display().to_string()
+}
+
+/// The part with this left, top, width and height.
+fn crop(image: &Image, [left, top, width, height]: [u32; 4]) -> Image {
+    let rows = image.data.chunks(image.stride()).skip(top as usize).take(height as usize);
+    let bytes = left as usize * image.channels..(left + width) as usize * image.channels;
+    Image { width, height, channels: image.channels, data: rows.flat_map(|row| &row[bytes.clone()]).copied().collect() }
+}
+
+/// Of any channel, or 255 for pictures of different shapes.
+fn worst_difference(a: &Image, b: &Image) -> u8 {
+    let differences = a.data.iter().zip(&b.data).map(|(a, b)| a.abs_diff(*b));
+    differences.max().filter(|_| (a.width, a.height, a.channels) == (b.width, b.height, b.channels)).unwrap_or(255)
 }
 
 #[test]

@@ -4,13 +4,20 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 
-use super::desktop::output;
+use super::program::output;
 use super::{this_command, variable};
 use crate::{Error, Result};
 
 /// What desktops tell the user's systemd about themselves at login.
-const VARIABLES: [&str; 6] =
-    ["XDG_CURRENT_DESKTOP", "DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "SWAYSOCK"];
+const VARIABLES: [&str; 7] = [
+    "XDG_CURRENT_DESKTOP",
+    "DBUS_SESSION_BUS_ADDRESS",
+    "DISPLAY",
+    "XAUTHORITY",
+    "WAYLAND_DISPLAY",
+    "SWAYSOCK",
+    "HYPRLAND_INSTANCE_SIGNATURE",
+];
 
 /// If the user's session has variables that this process lacks, starts again with them and does not return.
 pub fn join() -> Result<()> {

@@ -1,9 +1,7 @@
-//! The background of plain X11: the root window's pixmap.
-
-use std::path::Path;
+//! X11's monitors, and its plain background: the root window's pixmap.
 
 use x11rb::connection::{Connection, RequestConnection};
-use x11rb::protocol::randr::ConnectionExt as _;
+use x11rb::protocol::randr::{ConnectionExt as _, MonitorInfo};
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, CloseDown, ConnectionExt as _, CreateGCAux, ImageFormat, ImageOrder, Pixmap,
     PropMode, Rectangle, Screen,
@@ -11,9 +9,10 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
+use super::monitor::{Area, Monitor};
 use super::variable;
-use crate::media::{self, Image};
-use crate::scene::Size;
+use super::wall::Wall;
+use crate::media::Image;
 use crate::{Error, Result};
 
 /// Where compositors and see-through terminals look for the background, and where its setter marks it as disposable.
@@ -26,22 +25,24 @@ struct Display {
     screen: Screen,
 }
 
-pub fn monitor_sizes() -> Answer<Vec<Size>> {
-    let size = |monitor: Rectangle| Size { width: monitor.width.into(), height: monitor.height.into() };
-    Ok(Display::open()?.monitors().into_iter().map(size).collect())
+pub fn monitors() -> Result<Vec<Monitor>> {
+    Display::open().and_then(|display| display.monitors()).map_err(failure("open"))
 }
 
-/// Puts the picture in the middle of each monitor.
-pub fn show(path: &Path) -> Result<()> {
-    let name = path.display().to_string();
-    let picture = media::decode(&std::fs::read(path).map_err(Error::io(format!("read {name}")))?, &name)?;
-    Display::open().and_then(|display| display.keep_as_background(display.paint(&picture.rgb())?)).map_err(|cause| {
+pub fn show(wall: &Wall) -> Result<()> {
+    // The server keeps the pixels. The files are for whatever else wants the picture, such as a screen locker.
+    wall.save_each()?;
+    let layout = wall.layout()?;
+    Display::open()
+        .and_then(|display| display.keep_as_background(display.paint(&layout.rgb(), wall.area())?))
+        .map_err(failure("set the background of"))
+}
+
+fn failure(action: &str) -> impl FnOnce(Box<dyn std::error::Error>) -> Error {
+    move |cause| {
         let display = variable("DISPLAY").unwrap_or_default();
-        Error::System(format!(
-            "cannot set the background of display {} ({cause}); check DISPLAY and XAUTHORITY",
-            display.display()
-        ))
-    })
+        Error::System(format!("cannot {action} display {} ({cause}); check DISPLAY and XAUTHORITY", display.display()))
+    }
 }
 
 impl Display {
@@ -54,16 +55,23 @@ impl Display {
         Rectangle { x: 0, y: 0, width: self.screen.width_in_pixels, height: self.screen.height_in_pixels }
     }
 
-    fn monitors(&self) -> Vec<Rectangle> {
+    fn monitors(&self) -> Answer<Vec<Monitor>> {
         let reply =
             self.connection.randr_get_monitors(self.screen.root, true).ok().and_then(|asked| asked.reply().ok());
-        match reply.map(|reply| reply.monitors).filter(|monitors| !monitors.is_empty()) {
-            Some(all) => all.iter().map(|m| Rectangle { x: m.x, y: m.y, width: m.width, height: m.height }).collect(),
-            None => vec![self.whole()],
-        }
+        let area =
+            |x: i16, y: i16, width: u16, height: u16| Area::new([x, y].map(i32::from), [width, height].map(i32::from));
+        let Some(all) = reply.map(|reply| reply.monitors).filter(|monitors| !monitors.is_empty()) else {
+            let whole = self.whole();
+            return Ok(vec![Monitor::unscaled(String::new(), area(0, 0, whole.width, whole.height))]);
+        };
+        let monitor = |info: MonitorInfo| {
+            let name = String::from_utf8_lossy(&self.connection.get_atom_name(info.name)?.reply()?.name).into_owned();
+            Ok(Monitor::unscaled(name, area(info.x, info.y, info.width, info.height)))
+        };
+        all.into_iter().map(monitor).collect()
     }
 
-    fn paint(&self, rgb: &Image) -> Answer<Pixmap> {
+    fn paint(&self, rgb: &Image, area: Area) -> Answer<Pixmap> {
         let Self { connection, screen } = self;
         if screen.root_depth != 24 {
             return Err(format!("it has {} bits of colour, not 24", screen.root_depth).into());
@@ -75,20 +83,12 @@ impl Display {
 
         let is_little_endian = connection.setup().image_byte_order == ImageOrder::LSB_FIRST;
         let pack = |&[r, g, b]: &[u8; 3]| if is_little_endian { [b, g, r, 0] } else { [0, r, g, b] };
-        for monitor in self.monitors() {
-            let (width, height) = (rgb.width.min(monitor.width.into()), rgb.height.min(monitor.height.into()));
-            let (left, top) = ((rgb.width - width) as usize / 2, (rgb.height - height) as usize / 2);
-            let x = monitor.x + (monitor.width - width as u16) as i16 / 2;
-            let mut y = monitor.y + (monitor.height - height as u16) as i16 / 2;
-            let rows: Vec<_> = rgb.data.chunks(rgb.stride()).skip(top).take(height as usize).collect();
-            for band in rows.chunks((connection.maximum_request_bytes() / 8 / width.max(1) as usize).max(1)) {
-                let pixels = band.iter().flat_map(|row| &row.as_chunks().0[left..][..width as usize]);
-                let (data, count) = (pixels.flat_map(pack).collect::<Vec<_>>(), band.len() as u16);
-                connection
-                    .put_image(ImageFormat::Z_PIXMAP, pixmap, brush, width as u16, count, x, y, 0, 24, &data)?
-                    .check()?;
-                y += count as i16;
-            }
+        let rows = (connection.maximum_request_bytes() / 8 / rgb.width as usize).max(1);
+        for (band, top) in rgb.data.chunks(rows * rgb.stride()).zip((area.start.y..).step_by(rows)) {
+            let data: Vec<_> = band.as_chunks().0.iter().flat_map(pack).collect();
+            let (width, height) = (rgb.width as u16, (band.len() / rgb.stride()) as u16);
+            let (x, y) = (area.start.x as i16, top as i16);
+            connection.put_image(ImageFormat::Z_PIXMAP, pixmap, brush, width, height, x, y, 0, 24, &data)?.check()?;
         }
         connection.free_gc(brush)?;
         Ok(pixmap)

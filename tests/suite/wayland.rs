@@ -1,0 +1,101 @@
+//! The viewer on Wayland, under a real sway.
+
+use std::fs;
+use std::io::Read;
+use std::process::Stdio;
+
+use chrono::{DateTime, TimeDelta, Utc};
+use daylit::media::{Image, png_text};
+use daylit::scene::{METADATA_KEY, Scene, Size};
+
+use crate::desktop::{Running, wait_for};
+use crate::images::names_in;
+use crate::support::Folder;
+use crate::sway::{LEFT, Sway};
+
+const NOON: &str = "2024-06-21T12:00:00Z";
+
+struct Viewer {
+    program: Running,
+    sway: Sway,
+    folder: Folder,
+}
+
+impl Viewer {
+    /// Opens an 800x600 window on a monitor of 1200x900.
+    fn open(scale: &str) -> Self {
+        let sway = Sway::new(&format!("mode 1200x900 scale {scale} position 0 0"), "disable").with_keyboard();
+        let folder = Folder::new();
+        fs::create_dir(folder.path("shots")).unwrap();
+        let mut command = folder.command(&format!("--time {NOON} --look lambert --size 800x600 --capture-dir shots"));
+        let program = Running(sway.host(&mut command).stderr(Stdio::piped()).spawn().unwrap());
+        let viewer = Self { program, sway, folder };
+        viewer.wait_for_window("21 Jun 2024 12:00:00");
+        viewer
+    }
+
+    /// Waits until sway's description of its windows holds this.
+    #[track_caller]
+    fn wait_for_window(&self, part: &str) {
+        wait_for(part, || self.sway.message("-t get_tree").contains(part).then_some(()));
+    }
+
+    /// Captures, and gives the picture and its scene.
+    fn capture(&self) -> (Image, Scene) {
+        let shots = || names_in(&self.folder.path("shots")).into_iter().filter(|name| name.ends_with(".png"));
+        let count = shots().count();
+        self.sway.press("s");
+        let name = format!("shots/{}", wait_for("a capture", || shots().nth(count)));
+        let text = png_text(&fs::read(self.folder.path(&name)).unwrap(), METADATA_KEY).unwrap();
+        (self.folder.image(&name), Scene::from_toml(&text.unwrap()).unwrap())
+    }
+
+    /// Waits until the middle of the monitor shows the image, but for its lower half, where the status line is.
+    #[track_caller]
+    fn wait_to_show(&self, image: &Image) {
+        let is_shown = |screen: Image| {
+            let (left, top) = ((screen.width - image.width) as usize / 2, (screen.height - image.height) as usize / 2);
+            let rows = screen.data.chunks(screen.stride()).skip(top).take(image.height as usize / 2);
+            rows.zip(image.data.chunks(image.stride())).all(|(row, own)| row[left * 3..].starts_with(own))
+        };
+        wait_for("the picture", || is_shown(self.sway.screenshot(LEFT)).then_some(()));
+    }
+}
+
+#[test]
+fn the_viewer_opens_scrubs_captures_and_fills_the_screen() {
+    let mut viewer = Viewer::open("1");
+    let render = |time: &str, size: &str| viewer.folder.render(&format!("--time {time} --look lambert --size {size}"));
+    viewer.wait_to_show(&render(NOON, "800x600"));
+
+    viewer.sway.press("-k Right");
+    viewer.wait_for_window("21 Jun 2024 12:10:00");
+    let is_scrubbed =
+        |scene: &Scene| scene.time.instant().unwrap() > NOON.parse::<DateTime<Utc>>().unwrap() + TimeDelta::minutes(40);
+    viewer.sway.press("-P Right -s 1500 -p Right");
+    let (capture, scene) = viewer.capture();
+    assert!(is_scrubbed(&scene), "a held key goes on: {}", scene.time);
+    let time = scene.time.to_string();
+    assert!(capture == render(&time, "800x600"));
+    viewer.wait_to_show(&capture);
+
+    viewer.sway.press("-k F11");
+    let full = render(&time, "1200x900");
+    viewer.wait_to_show(&full);
+    assert!(viewer.capture().0 == full);
+    viewer.sway.press("-k Escape");
+    viewer.wait_to_show(&capture);
+
+    viewer.sway.press("q");
+    let status = wait_for("the viewer to quit", || viewer.program.0.try_wait().unwrap());
+    let mut messages = String::new();
+    viewer.program.0.stderr.take().unwrap().read_to_string(&mut messages).unwrap();
+    assert!(status.success() && messages.is_empty(), "{status}: {messages}");
+}
+
+#[test]
+fn the_size_is_in_pixels_on_a_scaled_monitor() {
+    let viewer = Viewer::open("2");
+    viewer.wait_to_show(&viewer.folder.render(&format!("--time {NOON} --look lambert --size 800x600")));
+    assert_eq!(viewer.capture().1.size, Size { width: 800, height: 600 });
+}
