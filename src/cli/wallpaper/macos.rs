@@ -52,6 +52,6 @@ pub fn show(wall: &Wall) -> Result<()> {
 /// Runs a function's body on the `words` that follow it.
 fn script(body: &str) -> Command {
     let mut command = Command::new("osascript");
-    command.args(["-l", "JavaScript", "-e", &format!("function run(words) {{ {PRELUDE} {body} }}"), "--"]);
+    command.args(["-l", "JavaScript", "-e", &format!("function run(words) {{ {PRELUDE} {body} }}")]);
     command
 }
