@@ -32,8 +32,8 @@ fn paths_work_in_every_option_that_takes_one() {
     let monthly = map.replace("06.png", "{month}.png");
     let maps = format!("--day-map '{monthly}' --night-map '{map}' --cloud-map '{map}'");
     let options = format!("--time 2024-06-15T12:00Z --size 96x64 {maps} --markers '{table}' --arcs '{arcs}'");
-    for month in ["05", "07"] {
-        fs::copy(&map, monthly.replace("{month}", month)).unwrap();
+    for month in (1..=12).filter(|&month| month != 6) {
+        fs::copy(&map, monthly.replace("{month}", &format!("{month:02}"))).unwrap();
     }
     folder.ok(&format!("render {options} -o '{capture}'"));
     folder.write(&scene, folder.ok(&format!("scene {options}")));
