@@ -225,7 +225,8 @@ fn plasma_is_told_each_monitors_corner_and_picture() {
 
 #[test]
 fn xfce_shows_it_though_only_a_monitor_that_is_gone_has_a_setting() {
-    let desk = Desk::new();
+    // GTK sees only real outputs, so xfdesktop gets Xvfb's one.
+    let desk = Desk { desktop: Desktop::new(), folder: Folder::new() };
     let bus = format!("unix:path={}", desk.folder.path("run/bus").display());
     let in_session = |program: &str, arguments: &str| {
         let mut command = Command::new(program);
@@ -243,10 +244,22 @@ fn xfce_shows_it_though_only_a_monitor_that_is_gone_has_a_setting() {
 
     let mut command = desk.command("XFCE", PLAIN);
     assert_eq!(printed(command.env("DBUS_SESSION_BUS_ADDRESS", &bus)), "");
-    let _xfdesktop = start("xfdesktop", "--disable-wm-check --sm-client-disable");
-    for area in [WIDE, TALL] {
-        let expected = desk.render(PLAIN, area);
-        wait_for("Xfce's background", || (desk.screen(area) == expected).then_some(()));
+    // It draws only once a window manager has said that there is a workspace.
+    for (name, value) in [("_NET_NUMBER_OF_DESKTOPS", 1), ("_NET_CURRENT_DESKTOP", 0)] {
+        printed(&mut in_session("xprop", &format!("-root -f {name} 32c -set {name} {value}")));
     }
+    let _xfdesktop = start("xfdesktop", "--disable-wm-check --sm-client-disable");
+    let whole = [0, 0, SCREEN[0] as u32, SCREEN[1] as u32];
+    let expected = desk.render(PLAIN, whole);
+    wait_for("Xfce's background", || (desk.screen(whole) == expected).then_some(()));
     assert_eq!(printed(&mut command), file(&desk.folder, 'a'));
+
+    desk.plug("DP-1", WIDE, "screen");
+    desk.plug("HDMI-1", TALL, "none");
+    printed(&mut command);
+    for (name, area) in [("DP-1", WIDE), ("HDMI-1", TALL)] {
+        let get = format!("-c xfce4-desktop -p /backdrop/screen0/monitor{name}/workspace0/last-image");
+        let path = printed(in_session("xfconf-query", &get).env("LC_ALL", "C.UTF-8"));
+        assert!(desk.folder.image(&path) == desk.render(PLAIN, area), "{name}");
+    }
 }
