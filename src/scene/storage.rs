@@ -136,18 +136,35 @@ impl Scene {
     ) -> Result<Self> {
         let mut scene = Self::default();
         if let Some(path) = file {
-            let text = read_text(files, path)?;
-            let mut open = || {
-                let stored = Settings::from_toml(&text)?;
-                stored.apply(&mut scene, local_zone)?;
-                scene.find_files(files, path.parent().unwrap_or(path), &stored.checksums, options)
-            };
-            open().map_err(|cause| invalid!("{}: {cause}", path.display()))?;
+            scene.apply_file(files, path, options, local_zone)?;
         }
         options.apply(&mut scene, local_zone)?;
         scene.validate()?;
         options.check_effect(&scene)?;
         Ok(scene)
+    }
+
+    /// This scene with the keys that a scene file or capture sets.
+    pub fn overridden_by(mut self, file: &Path, local_zone: fn() -> Result<Zone>) -> Result<Self> {
+        self.apply_file(&Disk, file, &Settings::default(), local_zone)?;
+        self.validate().map(|()| self)
+    }
+
+    /// Sets a file's keys, and finds the files that `options` will not replace.
+    fn apply_file(
+        &mut self,
+        files: &dyn Source,
+        path: &Path,
+        options: &Settings,
+        local_zone: fn() -> Result<Zone>,
+    ) -> Result<()> {
+        let text = read_text(files, path)?;
+        let mut open = || {
+            let stored = Settings::from_toml(&text)?;
+            stored.apply(self, local_zone)?;
+            self.find_files(files, path.parent().unwrap_or(path), &stored.checksums, options)
+        };
+        open().map_err(|cause| invalid!("{}: {cause}", path.display()))
     }
 
     /// A scene from its TOML, with the names of files left as they are written.

@@ -1,10 +1,11 @@
 //! `daylit compare`: its figures, its verdicts and its report.
 
 use std::fs;
+#[cfg(unix)]
 use std::process::Command;
 
 use daylit::export::compare;
-use daylit::media::{Image, StillWriter, decode};
+use daylit::media::{Image, StillWriter};
 use daylit::scene::METADATA_KEY;
 use serde_json::{Value, json};
 
@@ -187,6 +188,7 @@ fn a_difference_across_two_bands_measures_as_it_does_within_one() {
 }
 
 /// What Chromium shows of `page.html`, and its document after scripts have run.
+#[cfg(unix)]
 fn browse(folder: &Folder) -> (Image, String) {
     let mut chromium = Command::new("chromium");
     chromium.args(
@@ -202,10 +204,11 @@ fn browse(folder: &Folder) -> (Image, String) {
     chromium.arg("--host-resolver-rules=MAP * ~NOTFOUND").arg(folder.path("page.html"));
     let output = chromium.current_dir(folder.path("")).output().expect("chromium is installed");
     let shown = fs::read(folder.path("page.png")).unwrap_or_else(|_| panic!("{output:?}"));
-    (decode(&shown, "").unwrap(), String::from_utf8(output.stdout).unwrap())
+    (daylit::media::decode(&shown, "").unwrap(), String::from_utf8(output.stdout).unwrap())
 }
 
 #[test]
+#[cfg(unix)]
 fn the_report_wipes_in_a_browser_with_the_worst_first_and_names_as_text() {
     let folder = Folder::new();
     let name = "z<img src=x onerror=alert(1)>&amp;\".png";

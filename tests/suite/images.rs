@@ -4,10 +4,13 @@ mod memory;
 mod tags;
 
 use std::fs;
+#[cfg(unix)]
 use std::io::Write;
 use std::path::Path;
 
-use daylit::media::{Alpha, AtomicFile, Image, StillFormat, StillWriter, decode, decode_map, dimensions, png_text};
+#[cfg(unix)]
+use daylit::media::AtomicFile;
+use daylit::media::{Alpha, Image, StillFormat, StillWriter, decode, decode_map, dimensions, png_text};
 
 /// The files that `scripts/image-fixtures.sh` writes.
 fn fixtures() -> Vec<(String, Vec<u8>)> {

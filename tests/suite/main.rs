@@ -39,8 +39,14 @@ mod spellings;
 mod studio;
 mod support;
 #[cfg(target_os = "linux")]
+mod sway;
+#[cfg(target_os = "linux")]
 mod timelapse;
 #[cfg(target_os = "linux")]
 mod viewer;
 #[cfg(target_os = "linux")]
 mod wallpaper;
+#[cfg(target_os = "linux")]
+mod wayland;
+#[cfg(windows)]
+mod windows;

@@ -43,3 +43,11 @@ impl Worker {
         outcome.unwrap_or_else(|| Err(io::Error::other("the encoder stopped")))
     }
 }
+
+/// The thread holds the file, whose hidden draft would be left behind if the program ended before it did.
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.rows = sync_channel(0).0;
+        self.join().ok();
+    }
+}

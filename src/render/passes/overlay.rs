@@ -10,7 +10,7 @@ use crate::{
         recorder::Recorder,
         variant::Variant,
     },
-    scene::Scene,
+    scene::{Camera, Scene},
     world::Satellites,
 };
 use bytemuck::{Pod, Zeroable};
@@ -69,7 +69,7 @@ struct Placement {
 pub(super) struct Overlay {
     lettering: Lettering,
     /// The last layout, with what it was made from.
-    last: Option<(Scene, Arc<Annotations>, Arc<Satellites>, Drawing)>,
+    last: Option<((Scene, Camera), Arc<Annotations>, Arc<Satellites>, Drawing)>,
 }
 
 impl Pass for Overlay {
@@ -91,14 +91,15 @@ impl Pass for Overlay {
             return;
         }
         let (recipes, frame) = (self.recipes(plan), plan.frame);
-        self.last.take_if(|(scene, annotations, satellites, _)| {
+        self.last.take_if(|((scene, camera), annotations, satellites, _)| {
             *scene != frame.scene
+                || *camera != frame.camera
                 || !Arc::ptr_eq(annotations, shot.annotations)
                 || !Arc::ptr_eq(satellites, shot.satellites)
         });
         let (.., drawing) = self.last.get_or_insert_with(|| {
             let drawing = lay_out(frame, &mut self.lettering, shot.annotations, shot.satellites);
-            (frame.scene.clone(), shot.annotations.clone(), shot.satellites.clone(), drawing)
+            ((frame.scene.clone(), frame.camera), shot.annotations.clone(), shot.satellites.clone(), drawing)
         });
         let (origin, size) = (shot.tile.origin().as_vec2(), shot.tile.extent().as_vec2());
         let touches = |[low, high]: [Vec2; 2]| high.cmpge(origin).all() && low.cmple(origin + size).all();
