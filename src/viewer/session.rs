@@ -15,6 +15,7 @@ use crate::{Error, Result};
 use std::{sync::Arc, time::Duration};
 use web_time::Instant;
 use winit::{
+    dpi::PhysicalSize,
     event::{KeyEvent, TouchPhase, WindowEvent},
     event_loop::ActiveEventLoop,
     keyboard::ModifiersState,
@@ -34,6 +35,9 @@ pub(super) struct Session {
     stage: Option<Stage>,
     opening: Option<Task<Result<Stage>>>,
     window: Arc<Window>,
+    /// The pixels that a window opened with, until it is resized, if it had no monitor yet. On Wayland it learns its
+    /// scale only once it is shown, and would then grow by as much.
+    unscaled_size: Option<PhysicalSize<u32>>,
     errands: Errands,
     options: Options,
     wake: Wake,
@@ -61,6 +65,7 @@ impl Session {
         let mut session = Self {
             stage: None,
             opening: None,
+            unscaled_size: (cfg!(unix) && window.current_monitor().is_none()).then(|| window.inner_size()),
             errands: Errands::new(&options, notices),
             modifiers: ModifiersState::empty(),
             followed: String::new(),
@@ -95,7 +100,15 @@ impl Session {
             WindowEvent::Focused(false) => self.state.stop_scrubbing(None),
             WindowEvent::Focused(true) => self.state.strip_is_stale = true,
             WindowEvent::Occluded(false) => self.window.request_redraw(),
-            WindowEvent::Resized(_) => self.state.full_screen = self.window.fullscreen().is_some(),
+            WindowEvent::Resized(size) => {
+                self.unscaled_size.take_if(|unscaled| unscaled != size);
+                self.state.full_screen = self.window.fullscreen().is_some();
+            }
+            WindowEvent::ScaleFactorChanged { inner_size_writer, .. } => {
+                if let Some(size) = self.unscaled_size.take() {
+                    _ = inner_size_writer.clone().request_inner_size(size);
+                }
+            }
             WindowEvent::MouseInput { state, .. } => {
                 // Taken in one frame with a press or a release, the pointer's way there would count as a drag, or not.
                 self.update()?;
