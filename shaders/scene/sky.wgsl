@@ -49,7 +49,7 @@ fn along_slant(slant: Slant, is_ground: bool, crosses_shell: bool, angle: f32) -
             let column = SKY_BAND + texel_position(sky_column(vec2f(leg(mirror.y), -mirror.y), false), SKY_BAND);
             let overhead = sky_at(LIGHT_TO_END, vec2f(column, texel.y));
             // An overcast is dimmer towards the horizon.
-            let even = sky_over(up, cloud.y, sun) * mix(1.0, 0.75 + 0.3 * mirror.y, cloud.y);
+            let even = sky_over(up, cloud.y, sun) * mix(1.0, 0.82 + 0.25 * mirror.y, cloud.y);
             let sky = mix(even, overhead, exp(-square(u.eye_height / 5.0)) * (1.0 - cloud.y));
             radiance += sky * (ground.water * mirror.x);
         }

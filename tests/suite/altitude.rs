@@ -118,7 +118,7 @@ fn on_the_ground_the_horizon_is_that_places_sea_sand_or_snow() {
         );
         studio.light(&frame(&keys)).mean(|_| true)
     });
-    assert!(sea.z > sea.x && sea.y < 0.08 && sand.x > 1.5 * sand.z && snow.y > 2.0 * sand.y, "{sea} {sand} {snow}");
+    assert!(sea.z > sea.x && sea.y < 0.08 && sand.x > 1.5 * sand.z && snow.z > 3.0 * sand.z, "{sea} {sand} {snow}");
 }
 
 #[test]

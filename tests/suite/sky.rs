@@ -94,13 +94,14 @@ fn twilight_lights_level_ground_within_a_factor_of_two_of_the_published_lux() {
     let mut studio = Studio::new();
     let stops = [(-0.833, 500.0), (-6.0, 3.4), (-12.0, 0.008), (-25.0, 0.001)].map(|(elevation, published)| {
         // The Sun is on the level over 88.17°W, and a degree higher for each degree east.
-        let keys = format!("view = 'sky'; time = '2024-03-20T12:00Z'; place = '0,{}'", elevation - 88.17);
+        let keys =
+            format!("view = 'sky'; time = '2024-03-20T12:00Z'; exposure = 12; place = '0,{}'", elevation - 88.17);
         let sky = studio.light(&frame(&format!(
             "{keys}; projection = 'equirectangular'; size = '128x64'; hide = 'sun,moon,stars'"
         )));
         let weight = |row: f64| (row * PI / 32.0).sin().max(0.0) * PI / 64.0 / 128.0;
         let light: DVec3 = sky.0.iter().map(|(at, light)| *light * weight(at.y)).sum();
-        (133_000.0 * light.dot(DVec3::new(0.2126, 0.7152, 0.0722)) / published).log2()
+        (133_000.0 / 4096.0 * light.dot(DVec3::new(0.2126, 0.7152, 0.0722)) / published).log2()
     });
     at_most(1.0, "stops from the published", stops);
 }

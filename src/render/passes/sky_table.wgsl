@@ -25,7 +25,7 @@ fn surroundings(up: vec3f, width_km: f32) -> Surroundings {
         cover = cloud_cover(spot, vec3f(0.0));
         sunward_cover = cloud_cover(spot_at(normalize(up + 0.8 * to_clouds(u.to_sun, cos_sun)), footprint), vec3f(0.0));
     }
-    let cloud = vec2f(cloud_opacity(sunward_cover, cos_sun), cloud_opacity(cover, 0.6));
+    let cloud = vec2f(cloud_opacity(sunward_cover, cos_sun), cloud_opacity(cover, 0.52));
     // Glint and backscatter are averaged over all directions, whose mean square towards the Sun is a sixth.
     let ground = ground_at(spot);
     let glint = (0.005 + sheen(max(cos_sun, 0.0)).x) * saturate(4.0 * cos_sun - 0.1) * (1.0 - cloud.x);
@@ -36,26 +36,30 @@ fn surroundings(up: vec3f, width_km: f32) -> Surroundings {
     return Surroundings(below, underside_of(cloud_top(up, sun, 1.0, cloud.y), cover, cos_sun), echo, cloud);
 }
 
-// The radiance per kilometre that the air scatters of what the ground sends up and the clouds send down.
-fn source_from_around(at: Ray, medium: Medium, around: Surroundings, is_under: bool) -> vec3f {
+// The radiance that comes up to a height from the ground, and down to it from the clouds, along lines that cross
+// `slant` times as much air as the light on a level surface does.
+fn streams(height: f32, around: Surroundings, is_under: bool, slant: f32) -> mat2x3f {
     // The air sends a share of the ground's light back, and the share of it that is below the point does so first.
-    // Light that reaches a point from all round has crossed about twice the air of that on a level surface.
-    let returned = 2.0 * u.air.spherical_albedo / (1.0 + u.air.spherical_albedo);
-    let above = exp(-at.height / u.air.rayleigh_scale);
-    var rising = around.ground * (1.0 - returned * (1.0 - above)) * (1.0 + horizon_cosine(at.height));
-    var falling = around.ground * returned * above;
-    if is_under {
-        let lower = lower_air();
-        let depth = pow(max(1.0 - at.height / CLOUD_HEIGHT, 1e-6), 1.5);
-        let ceiling = (around.underside + around.echo) * around.cloud.y;
-        rising += ceiling * lower.returned * 2.0 * (1.0 - depth);
-        falling = falling * (1.0 - around.cloud.y) + ceiling * mix(vec3f(1.0), lower.passed * lower.passed, depth);
-    } else {
-        rising *= 1.0 - around.cloud.y;
-        falling *= 1.0 - around.cloud.y;
+    let returned = slant * u.air.spherical_albedo / (1.0 + (slant - 1.0) * u.air.spherical_albedo);
+    let above = exp(-height / u.air.rayleigh_scale);
+    let rising = around.ground * (1.0 - returned * (1.0 - above)) * (1.0 + (slant - 1.0) * horizon_cosine(height));
+    let falling = around.ground * returned * above * (1.0 - around.cloud.y);
+    if !(CLOUDS && is_under) {
+        return mat2x3f(rising * (1.0 - around.cloud.y), falling);
     }
-    let third = (rising + falling) / 6.0;
-    let sky = Skylight(vec3f(0.0), (falling - rising) / 4.0, third, third, third, vec3f(0.0));
+    let lower = lower_air();
+    let depth = square(1.0 - height / CLOUD_HEIGHT);
+    let ceiling = (around.underside + around.echo) * around.cloud.y;
+    let passed = 1.0 / (1.0 + slant * (1.0 / lower.passed - 1.0));
+    return mat2x3f(rising + ceiling * slant * lower.returned * passed * (1.0 - depth), falling + ceiling * mix(vec3f(1.0), passed, depth));
+}
+
+// The radiance per kilometre that the air scatters of those. Light from all round has crossed about twice as much air.
+fn source_from_around(at: Ray, medium: Medium, around: Surroundings, is_under: bool) -> vec3f {
+    let steep = streams(at.height, around, is_under, 1.0);
+    let zz = steep * vec2f(1.0 / 6.0);
+    let xx = 0.5 * (streams(at.height, around, is_under, 2.0) * vec2f(0.5) - zz);
+    let sky = Skylight(vec3f(0.0), steep * vec2f(-0.25, 0.25), xx, xx, zz, vec3f(0.0));
     return scatter_skylight(medium, sky, 0.0, dot(at.up, at.direction));
 }
 
@@ -129,8 +133,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let foot = advance(ray, select(far, near, stretch >= 2));
         let climbing = Ray(foot.up, foot.height, ray.direction * select(-1.0, 1.0, stretch >= 2));
         let reach = clamp(crossings(climbing, foot.height + u.air.rayleigh_scale).y, 0.0, max(far - near, 0.0));
-        let middle = select(far - 0.5 * reach, near + 0.5 * reach, stretch >= 2);
-        let around = surroundings(advance(ray, middle).up, max(max(width_km, 0.7 * reach), select(50.0, 0.0, is_inner)));
+        let middle = advance(climbing, 0.35 * reach);
+        let around = surroundings(middle.up, max(max(width_km, 0.4 * reach), 5.0 * middle.height));
         let steps = select(20u, 8u, is_inner);
         for (var index = 0u; index < steps && far > near; index++) {
             let step = step_along(ray, near, far, index, steps);
