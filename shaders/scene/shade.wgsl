@@ -74,7 +74,7 @@ fn cloud_at(view: ViewRay, spot: Spot) -> Cloud {
     let offset = to_clouds(-view.direction, view.cos_view) * max(view.ground, 0.5);
     let cover = cloud_cover(spot, offset);
     // Near the limb much of what is seen has been turned by the air, and left the clouds at a steeper angle.
-    let opacity = cloud_opacity(cover, view.cos_view + 0.08 * (1.0 - view.cos_view));
+    let opacity = cloud_opacity(cover, view.cos_view + 0.1 * (1.0 - view.cos_view));
     return Cloud(cover * (1.3 - 0.3 * cover), opacity, cloud_relief(spot, offset, cover));
 }
 
@@ -94,7 +94,8 @@ fn shade_ground(view: ViewRay, spot: Spot, ground: Ground, cloud: Cloud, haze: v
         clear = clear * daylight(SEEN_OF_GROUND, view.cos_view) + in_scatter * (1.0 - 0.5 * (1.0 - haze.a) * (shadow + cloud.mean_opacity));
         if CLOUDS {
             // Alpha is for green. Less of the blue comes from under the clouds, and more of the red.
-            top = top * daylight(SEEN_OF_CLOUD, view.cos_view) + in_scatter * (1.0 - (1.0 - haze.a) * vec3f(1.15, 1.0, 0.85));
+            let hue = vec3f(1.1, 1.0, 0.91) + vec3f(0.17, 0.045, -0.2) * square(square(1.0 - view.cos_view));
+            top = top * daylight(SEEN_OF_CLOUD, view.cos_view) + in_scatter * (1.0 - (1.0 - haze.a) * hue);
         }
     }
     return mix(clear, top, cloud.opacity);

@@ -25,7 +25,7 @@ fn surroundings(up: vec3f, width_km: f32) -> Surroundings {
         cover = cloud_cover(spot, vec3f(0.0));
         sunward_cover = cloud_cover(spot_at(normalize(up + 0.8 * to_clouds(u.to_sun, cos_sun)), footprint), vec3f(0.0));
     }
-    let cloud = vec2f(cloud_opacity(sunward_cover, cos_sun), cloud_opacity(cover, 0.52));
+    let cloud = vec2f(cloud_opacity(sunward_cover, cos_sun), cloud_opacity(cover, 0.7));
     // Glint and backscatter are averaged over all directions, whose mean square towards the Sun is a sixth.
     let ground = ground_at(spot);
     let glint = (0.005 + sheen(max(cos_sun, 0.0)).x) * saturate(4.0 * cos_sun - 0.1) * (1.0 - cloud.x);
@@ -36,18 +36,25 @@ fn surroundings(up: vec3f, width_km: f32) -> Surroundings {
     return Surroundings(below, underside_of(cloud_top(up, sun, 1.0, cloud.y), cover, cos_sun), echo, cloud);
 }
 
+fn between(a: Surroundings, b: Surroundings, share: f32) -> Surroundings {
+    let ground = mix(a.ground, b.ground, share);
+    return Surroundings(ground, mix(a.underside, b.underside, share), mix(a.echo, b.echo, share), mix(a.cloud, b.cloud, share));
+}
+
 // The radiance that comes up to a height from the ground, and down to it from the clouds, along lines that cross
 // `slant` times as much air as the light on a level surface does.
 fn streams(height: f32, around: Surroundings, is_under: bool, slant: f32) -> mat2x3f {
     // The air sends a share of the ground's light back, and the share of it that is below the point does so first.
     let returned = slant * u.air.spherical_albedo / (1.0 + (slant - 1.0) * u.air.spherical_albedo);
     let above = exp(-height / u.air.rayleigh_scale);
-    let rising = around.ground * (1.0 - returned * (1.0 - above)) * (1.0 + (slant - 1.0) * horizon_cosine(height));
+    let lower = lower_air();
+    let absorbed = slant * (1.0 - lower.returned - lower.passed) * (1.0 - exp(-height / u.air.mie_scale));
+    let dip = (slant - 1.0) * horizon_cosine(height);
+    let rising = around.ground * (1.0 - returned * (1.0 - above)) * (1.0 + dip) / (1.0 + absorbed);
     let falling = around.ground * returned * above * (1.0 - around.cloud.y);
     if !(CLOUDS && is_under) {
         return mat2x3f(rising * (1.0 - around.cloud.y), falling);
     }
-    let lower = lower_air();
     let depth = square(1.0 - height / CLOUD_HEIGHT);
     let ceiling = (around.underside + around.echo) * around.cloud.y;
     let passed = 1.0 / (1.0 + slant * (1.0 / lower.passed - 1.0));
@@ -85,7 +92,7 @@ fn source_from_lights(at: Ray, medium: Medium, cloud: vec2f, is_under: bool) -> 
     return source * u.sun_color;
 }
 
-// What the aerosols' forward peak adds for an eye among them.
+// What the aerosols' forward peak adds to a line that passes among them, from an eye that is not far above.
 fn aureole_at(slant: Slant) -> vec3f {
     let column = sqrt(saturate(arcsine(-slant.nadir.y) * (2.0 / PI)));
     let row = sqrt(saturate(0.5 - 0.5 * dot(slant.outward, u.sunward)));
@@ -94,7 +101,8 @@ fn aureole_at(slant: Slant) -> vec3f {
     let uv = (texel / AUREOLE_SIZE.xy + vec2f(0.0, floor(slice))) / vec2f(1.0, AUREOLE_SIZE.z);
     let next = textureSampleLevel(aureole_table, table_sampler, uv + vec2f(0.0, 1.0 / AUREOLE_SIZE.z), 0.0);
     let factor = mix(textureSampleLevel(aureole_table, table_sampler, uv, 0.0), next, fract(slice)).rgb;
-    return mix(vec3f(1.0), factor, exp(-u.eye_height / 4.0) * f32(!MOONLIT));
+    let among = exp(-max(lowest_height(slant.nadir), 0.0) / u.air.mie_scale - u.eye_height / 12.0);
+    return mix(vec3f(1.0), factor, among * f32(!MOONLIT));
 }
 
 fn store(id: vec2u, layer: i32, value: vec3f) {
@@ -133,13 +141,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let foot = advance(ray, select(far, near, stretch >= 2));
         let climbing = Ray(foot.up, foot.height, ray.direction * select(-1.0, 1.0, stretch >= 2));
         let reach = clamp(crossings(climbing, foot.height + u.air.rayleigh_scale).y, 0.0, max(far - near, 0.0));
-        let middle = advance(climbing, 0.35 * reach);
-        let around = surroundings(middle.up, max(max(width_km, 0.4 * reach), 5.0 * middle.height));
+        let head = advance(climbing, reach);
+        let at_foot = surroundings(advance(climbing, 0.15 * reach).up, max(width_km, 0.25 * reach));
+        let at_head = surroundings(head.up, max(max(width_km, 0.6 * reach), 4.0 * head.height));
         let steps = select(20u, 8u, is_inner);
         for (var index = 0u; index < steps && far > near; index++) {
             let step = step_along(ray, near, far, index, steps);
             let at = advance(ray, step.x);
             let medium = medium_at(u.air, at.height);
+            let along = select(far - step.x, step.x - near, stretch >= 2) / max(reach, 1e-3);
+            let around = between(at_foot, at_head, saturate(1.2 * along - 0.2));
             let source = source_from_lights(at, medium, around.cloud, is_under) * aureole
                 + source_from_around(at, medium, around, is_under);
             haze = past_step(haze, source, medium.extinction - mie_peak(dot(at.up, at.direction)) * medium.mie, step.y);
@@ -149,7 +160,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             store(id.xy, THROUGH_TO_ENTRY, haze.through);
         } else if stretch == 2 {
             // A cloud that is seen from below gives back the ground's light.
-            store(id.xy, LIGHT_TO_EXIT, haze.light + haze.through * around.echo);
+            store(id.xy, LIGHT_TO_EXIT, haze.light + haze.through * at_head.echo);
             store(id.xy, THROUGH_TO_EXIT, haze.through);
         }
     }
