@@ -65,7 +65,7 @@ fn cloud_top(up: vec3f, sun: f32, relief: f32, cover: f32) -> vec3f {
         return CLOUD_ALBEDO * lambert(vec3f(sun * relief * max(cos_sun, 0.0)), least);
     }
     // The air has less to send back where there are gaps. As on the ground, the floor is under the direct light alone.
-    let strength = sun * adaptation() * (1.0 - 0.3 * (1.0 - cover) * u.air.spherical_albedo);
+    let strength = sun * adaptation() * (1.0 - 0.38 * sqrt(saturate(1.0 - cover)) * u.air.spherical_albedo);
     let diffuse = 1.2 * strength * daylight(SKY_ON_GROUND, cos_sun);
     let direct = (daylight(LIGHT_ON_CLOUD, cos_sun) * strength - diffuse) * relief;
     return CLOUD_ALBEDO * (lambert(direct, least) + diffuse * u.light_color);

@@ -92,7 +92,8 @@ fn cloud_horizon(nadir: vec2f, angle: f32) -> f32 {
 }
 
 // A pixel is parted at the ground's horizon and the clouds', and from afar the air above them is cut into four slices.
-// The parts are turns of one loop, which other pixels leave early even in software, where both sides of a branch are run.
+// One that is long on the ground is cut into three strips. The parts are turns of one loop, which other pixels leave
+// early even in software, where both sides of a branch are run.
 fn shade(pixel: vec2f) -> vec4f {
     let view = view_ray_at(pixel, 1.0);
     let slant = slant_of(view.direction);
@@ -103,7 +104,9 @@ fn shade(pixel: vec2f) -> vec4f {
     let top = select(0.5, clamp((u.air.top - view.height) / view.height_per_pixel, edge, 0.5), is_sliver);
     let slices = select(select(1.0, 4.0, is_sliver), 0.0, edge >= 0.5);
     let parts_of_sky = slices + f32(edge > horizon);
-    let parts = parts_of_sky + f32(view.ground > 0.0);
+    let is_long = view.cos_view < 0.2 && view.footprint > square(3.0 / RADIUS) * view.cos_view;
+    let strips = select(1.0, 3.0, is_long);
+    let parts = parts_of_sky + strips * f32(view.ground > 0.0);
 
     var light = vec3f(0.0);
     var open = 0.5 - top;
@@ -111,11 +114,13 @@ fn shade(pixel: vec2f) -> vec4f {
         let is_ground = part >= parts_of_sky;
         let is_low = part >= slices;
         let slice = mix(vec2f(edge), vec2f(top), (part + vec2f(0.0, 1.0)) / max(slices, 1.0));
-        let span = select(slice, select(vec2f(horizon, edge), vec2f(-0.5, horizon), is_ground), is_low);
+        let strip = (part - parts_of_sky + vec2f(0.0, 1.0)) * (view.ground / strips) - 0.5;
+        let span = select(slice, select(vec2f(horizon, edge), strip, is_ground), is_low);
         // Mesa 22 goes on running a loop for pixels that have left it.
         let share = (span.y - span.x) * f32(part < parts);
         let middle = 0.5 * (span.x + span.y) * view.angle;
-        let seen = along_slant(Slant(slant.outward, normalize(raised(slant.nadir, vec2f(middle, 1.0)))), is_ground, is_low, view.angle);
+        let sight = Slant(slant.outward, normalize(raised(slant.nadir, vec2f(middle, 1.0))));
+        let seen = along_slant(sight, is_ground, is_low, view.angle * select(1.0, inverseSqrt(strips), is_ground));
         light += seen.rgb * share;
         open += seen.a * share * f32(!is_ground);
     }

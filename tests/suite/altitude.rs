@@ -74,7 +74,8 @@ fn real_time_is_near_the_path_tracer_at_every_height_by_day_at_sunrise_and_over_
     let mut studio = Studio::new();
     let overcast = format!("cloud-map = {}; show = 'clouds'", studio.white_map());
     let mut flips = Vec::new();
-    for km in [2.0, 12.0, 100.0, 420.0_f64] {
+    // From low down more of the light has been scattered often, so the path tracer needs longer to settle.
+    for (km, paths) in [(2.0, 384), (12.0, 384), (100.0, 128), (420.0_f64, 128)] {
         let dip = (6371.0 / (6371.0 + km)).acos().to_degrees();
         // At the equinox the Sun is on the level over 88°W at noon, and a degree higher for each degree east.
         let sunrise = format!("place = '0,{}'; heading = '90,{}'", -87.0 - dip, -dip);
@@ -82,7 +83,7 @@ fn real_time_is_near_the_path_tracer_at_every_height_by_day_at_sunrise_and_over_
         let limb = format!("place = '35,20'; heading = '60,{}'; fov = 20; {overcast}", -dip);
         for (name, keys) in [("day", day), ("sunrise", sunrise), ("overcast", limb)] {
             let keys = format!("view = 'sky'; time = '2024-03-20T12:00Z'; altitude = {km}; {keys}");
-            let [reference, compute] = studio.flip_between_pipelines(&keys);
+            let [reference, compute] = studio.flip_with_paths(&keys, paths);
             println!("{km} km, {name}: {reference:.3}");
             at_most(0.01, "FLIP from compute", [compute]);
             flips.push(reference);

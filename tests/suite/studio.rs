@@ -122,7 +122,12 @@ impl Studio {
 
     /// The mean FLIP from the raster pipeline's picture to those of the path tracer and the compute pipeline.
     pub fn flip_between_pipelines(&mut self, keys: &str) -> [f64; 2] {
-        let [raster, others @ ..] = ["'raster'", "'reference'; samples = 256", "'compute'"]
+        self.flip_with_paths(keys, 256)
+    }
+
+    /// The same, with so many paths for each pixel.
+    pub fn flip_with_paths(&mut self, keys: &str, paths: u32) -> [f64; 2] {
+        let [raster, others @ ..] = ["'raster'", &format!("'reference'; samples = {paths}"), "'compute'"]
             .map(|pipeline| self.image(&frame(&format!("{keys}; size = '128x72'; pipeline = {pipeline}"))));
         others.map(|other| compare(&other, &raster).unwrap().flip_mean)
     }

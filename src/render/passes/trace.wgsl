@@ -221,7 +221,8 @@ fn trace(view: ViewRay) -> vec4f {
         let is_mirrored = random() * returned < mirror.x;
         let off_surface = weight * air.through * select(albedo / (brightest(albedo) + 1e-9), vec3f(1.0), is_mirrored) * returned;
         let off_air = weight * air.onward.weight * air.onward.total;
-        var odds = vec2f(brightest(off_surface), brightest(off_air));
+        // A cloud's top sees only the dark sky, and the air above it sees the cloud.
+        var odds = vec2f(brightest(off_surface) * select(1.0, 0.3, is_cloud_top && bounce == 0u), brightest(off_air));
         odds *= min(8.0, 1.0 / max(odds.x + odds.y, 1e-9));
         let choice = random();
         if choice < odds.x {
