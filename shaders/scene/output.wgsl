@@ -17,6 +17,8 @@ fn encode(seen: vec4f, pixel: vec2f) -> vec4f {
         return vec4f(color, 1.0);
     }
     // The air's glow takes the least alpha that can hold its colour, so over black the picture is the opaque one.
-    let alpha = saturate(max(seen.a, brightest(color)));
+    // It is rounded as it will be stored, so that the same holds over a colour.
+    let least = saturate(max(seen.a, brightest(color)));
+    let alpha = select(round(least * 255.0) / 255.0, least, LINEAR);
     return vec4f(color, alpha) + u.background * (1.0 - alpha);
 }

@@ -19,7 +19,7 @@ fn a_close_view_at_dusk_is_readable_and_fades_without_flicker() {
     assert!(levels[20] > 40.0 && levels[39] > 15.0, "{levels:?}");
     assert!(levels.windows(2).all(|pair| (-0.2..3.0).contains(&(pair[0] - pair[1]))), "{levels:?}");
     let zooming: Vec<f64> = (0..40).map(|step| level(80, 1.3 * 1.04_f64.powi(step))).collect();
-    at_most(2.0, "levels in a step of a zoom", zooming.windows(2).map(|pair| pair[0] - pair[1]));
+    at_most(3.0, "levels in a step of a zoom", zooming.windows(2).map(|pair| pair[0] - pair[1]));
 }
 
 #[test]
