@@ -29,8 +29,13 @@ def build(assets: Path) -> None:
     lights = ramp(0.04, 0.48, night[..., 0] - 0.5 * night[..., 2])
     save(assets / "maps", "lights", lights, 88)
 
-    # At twice the size, each texel's light goes to the towns in it, and little of it to water.
-    weight = (towns() + 0.6) * (1.05 - june_and_water()[1])
-    share = np.minimum(weight / blurred(weight, 0.1), 5)
-    fine = np.maximum(resized(lights, WIDTH), 0) * np.sqrt(share)
-    save(assets / "maps", "lights", fine * ramp(0.03, 0.07, fine), 72)
+    # The satellite's picture blooms. At twice the size, the light round each town goes back to it, and none to water.
+    coarse = np.maximum(resized(lights, WIDTH), 0)
+    people = towns()
+    cores = (people + 0.3) ** 1.6 * (1.02 - june_and_water()[1]) * (coarse + 0.05) ** 2
+    glow = 0.7 * blurred(coarse**2, 0.1) * cores / blurred(cores, 0.14)
+    # Villages are too faint for it to show, so they share the rest of their region's.
+    glow += 0.3 * blurred(coarse**2, 0.6) * people / (blurred(people, 0.6) + 0.5)
+    # The grain brings back what this shoulder takes from the cores of cities.
+    fine = np.sqrt(np.maximum(glow, 0) / (0.75 + glow))
+    save(assets / "maps", "lights", fine * ramp(0.03, 0.07, fine), 76)
