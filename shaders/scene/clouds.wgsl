@@ -29,12 +29,22 @@ fn underside_share(cover: f32, cos_sun: f32) -> f32 {
     return mix(mix(0.85, 0.26, cover), 0.9, saturate(1.0 - 9.0 * cos_sun));
 }
 
+// How far, in radians, a cloud's slope is measured over: as the map allows, and as the pixel does.
+fn relief_stride(spot: Spot) -> vec2f {
+    let least = select(1.6 * CLOUD_TEXEL, CLOUD_TEXEL * (1.6 - 1.1 * u.magnification), MAGNIFIED);
+    return vec2f(least, max(least, spot.width));
+}
+
+// That far towards the Sun from an offset.
+fn sunward_of(spot: Spot, offset: vec3f) -> vec3f {
+    return offset + (u.to_sun - spot.up * dot(spot.up, u.to_sun)) * relief_stride(spot).y;
+}
+
 // What the slope of a cloud's top multiplies its light by. Thicker cloud is taller, and a low Sun shows it.
 fn cloud_relief(spot: Spot, offset: vec3f, cover: f32) -> f32 {
     let cos_sun = dot(spot.up, u.to_sun);
-    let least = select(1.6 * CLOUD_TEXEL, CLOUD_TEXEL * (1.6 - 1.1 * u.magnification), MAGNIFIED);
-    let stride = max(least, spot.width);
-    let fall = (cover - cloud_cover(spot, offset + (u.to_sun - spot.up * cos_sun) * stride)) * least / stride;
+    let stride = relief_stride(spot);
+    let fall = (cover - cloud_cover(spot, sunward_of(spot, offset))) * stride.x / stride.y;
     let tilt = 0.5 * fall * saturate(1.0 + 12.0 * cos_sun);
     return 1.0 + 0.6 * tilt / (0.6 * cloud_cosine(cos_sun) + abs(tilt));
 }

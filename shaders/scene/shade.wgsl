@@ -64,34 +64,40 @@ struct Cloud {
     mean_opacity: f32,
     opacity: f32,
     relief: f32,
+    // The share of the Sun that they hide from the ground.
+    shadow: f32,
 }
 
 fn cloud_at(view: ViewRay, spot: Spot) -> Cloud {
     if !CLOUDS {
-        return Cloud(0.0, 0.0, 1.0);
+        return Cloud(0.0, 0.0, 1.0, 0.0);
     }
     // Past the limb, the air that is seen best lies nearer than the point that the ray grazes.
     let offset = to_clouds(-view.direction, view.cos_view) * max(view.ground, 0.5);
     let cover = cloud_cover(spot, offset);
     // Near the limb much of what is seen has been turned by the air, and left the clouds at a steeper angle.
     let opacity = cloud_opacity(cover, view.cos_view + 0.1 * (1.0 - view.cos_view));
-    return Cloud(cover * (1.3 - 0.3 * cover), opacity, cloud_relief(spot, offset, cover));
+    // On a whole globe a shadow is about a pixel long, or lost in the dusk, so the relief's reading serves for it too.
+    let cos_sun = dot(view.normal, u.to_sun);
+    var to_shadow = sunward_of(spot, offset);
+    if EVENED | MAGNIFIED | LINEAR | !NATURAL | !ATMOSPHERE {
+        to_shadow = to_clouds(u.to_sun, cos_sun);
+    }
+    let shadow = cloud_opacity(cloud_cover(spot, to_shadow), cos_sun);
+    return Cloud(cover * (1.3 - 0.3 * cover), opacity, cloud_relief(spot, offset, cover), shadow);
 }
 
 // The ground, its clouds and the air in front of them. `sun` is the Sun's strength there.
 fn shade_ground(view: ViewRay, spot: Spot, ground: Ground, cloud: Cloud, haze: vec4f, sun: f32, lift: Lift) -> vec3f {
-    var shadow = 0.0;
     var top = vec3f(0.0);
     if CLOUDS {
-        let cos_sun = dot(view.normal, u.to_sun);
-        shadow = cloud_opacity(cloud_cover(spot, to_clouds(u.to_sun, cos_sun)), cos_sun);
         top = cloud_top(view.normal, sun * lift.cloud, cloud.relief, cloud.mean_opacity);
     }
-    var clear = ground_radiance(ground, view.normal, -view.direction, vec2f(shadow, cloud.mean_opacity), sun * lift.ground);
+    var clear = ground_radiance(ground, view.normal, -view.direction, vec2f(cloud.shadow, cloud.mean_opacity), sun * lift.ground);
     if ATMOSPHERE {
         let in_scatter = haze.rgb * u.sun_color * (sun * lift.air);
         // The air under the clouds is in their shadow too.
-        clear = clear * daylight(SEEN_OF_GROUND, view.cos_view) + in_scatter * (1.0 - 0.5 * (1.0 - haze.a) * (shadow + cloud.mean_opacity));
+        clear = clear * daylight(SEEN_OF_GROUND, view.cos_view) + in_scatter * (1.0 - 0.5 * (1.0 - haze.a) * (cloud.shadow + cloud.mean_opacity));
         if CLOUDS {
             // Alpha is for green. Less of the blue comes from under the clouds, and more of the red.
             let hue = vec3f(1.1, 1.0, 0.91) + vec3f(0.17, 0.045, -0.2) * square(square(1.0 - view.cos_view));
