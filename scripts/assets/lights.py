@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from .cities import PACKAGE
-from .fields import Field, blurred, opened, ramp, resized, save
+from .fields import Field, blurred, halved, opened, ramp, resized, save
 from .maps import MARBLE, WIDTH, june_and_water
 from .sources import debian, pypi
 
@@ -27,7 +27,6 @@ def build(assets: Path) -> None:
     night = opened(debian(*MARBLE, ["usr/share/marble/data/maps/earth/citylights/citylights.jpg"])[0], "RGB")
     # The unlit land is blue, and the lights are not.
     lights = ramp(0.04, 0.48, night[..., 0] - 0.5 * night[..., 2])
-    save(assets / "maps", "lights", lights, 88)
 
     # The satellite's picture blooms. At twice the size, the light round each town goes back to it, and none to water.
     coarse = np.maximum(resized(lights, WIDTH), 0)
@@ -36,6 +35,8 @@ def build(assets: Path) -> None:
     glow = 0.7 * blurred(coarse**2, 0.1) * cores / blurred(cores, 0.14)
     # Villages are too faint for it to show, so they share the rest of their region's.
     glow += 0.3 * blurred(coarse**2, 0.6) * people / (blurred(people, 0.6) + 0.5)
-    # The grain brings back what this shoulder takes from the cores of cities.
-    fine = np.sqrt(np.maximum(glow, 0) / (0.75 + glow))
-    save(assets / "maps", "lights", fine * ramp(0.03, 0.07, fine), 76)
+    # A shoulder keeps the cores of cities from clipping. The shader brightens it all again.
+    fine = np.sqrt(np.maximum(glow, 0) / (1.0 + glow))
+    fine *= ramp(0.03, 0.07, fine)
+    save(assets / "maps", "lights", fine, 78)
+    save(assets / "maps", "lights", np.sqrt(halved(fine**2)), 88)

@@ -4,7 +4,7 @@ struct Grain {
     // Each is about zero, with a deviation of a sixth.
     cloud: f32,
     ground: f32,
-    // A factor whose mean is 1.
+    // A factor whose mean square is about 1.
     lamps: f32,
     // By which to move a map's reading, so that its texels lose their corners: up to about half in each direction.
     warp: vec3f,
@@ -30,7 +30,8 @@ fn grain_at(point: vec3f, log_width: f32) -> Grain {
     let place = grain_place(point);
     let coarse = grain_tile(place, 7.3, log_width);
     let fine = grain_tile(mat2x2f(0.8, 0.6, -0.6, 0.8) * place, 39.0, log_width);
-    let lamps = (1.0 + 1.6 * coarse.b * f32(BUILT_IN_LIGHTS)) * (1.0 + 3.2 * fine.b);
+    // A lamp's light is the square of its grey, to which the grain would add.
+    let lamps = (1.0 + 1.6 * coarse.b * f32(BUILT_IN_LIGHTS)) * (1.0 + 3.2 * fine.b) * (1.0 - 0.12 * u.magnification);
     var blend = 0.85 * coarse + 0.53 * fine;
     if VIEW == SKY {
         // From beneath, a cloud is only a few kilometres away.

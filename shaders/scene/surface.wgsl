@@ -123,7 +123,8 @@ fn ground_at(spot: Spot) -> Ground {
         let night = min(night_at(spot.uv, spot.log_width) * grain.lamps, vec3f(1.2));
         let tinted = night.r * mix(vec3f(1.1, 0.8, 0.46), vec3f(1.0, 0.88, 0.68), night.r);
         let shown = mix(night, tinted, u.night_map_is_grey);
-        ground.glow = shown * shown * (dusk * dusk * select(1.0, u.lamp_gain, VIEW == SKY));
+        // The built-in map is stored dim, to leave room for the cores of cities.
+        ground.glow = shown * shown * (dusk * dusk * select(1.0, 1.7, BUILT_IN_LIGHTS) * select(1.0, u.lamp_gain, VIEW == SKY));
     }
     return ground;
 }
