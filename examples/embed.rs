@@ -9,7 +9,7 @@ use daylit::{
     render::{Gpu, Renderer, Target},
     scene::{Frame, Scene, Size},
     wgpu::{self, util::DeviceExt},
-    world::{LightColor, Observer},
+    world::{Beam, LightColor, Observer, SkyLight, SunModel},
 };
 use winit::{
     application::ApplicationHandler,
@@ -23,6 +23,8 @@ const SCENE: &str = "time = '2024-03-20T07:00'\nplace = 'Cairo'\nview = 'sky'\nh
 const PITCH_DEG: f32 = 12.0;
 /// Game seconds in a real second.
 const RATE: u32 = 1800;
+const NOON_LUX: f64 = 120_000.0;
+const LUMINANCE: Vec3 = vec3(0.2126, 0.7152, 0.0722);
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -107,11 +109,22 @@ fn uniforms(frame: &Frame) -> Vec<[f32; 4]> {
     let view = camera::rh::view::look_to_mat4(Vec3::ZERO, vec3(0.0, forward.x, forward.y), Vec3::Z);
     let clip_from_world: Mat4 = camera::rh::proj::directx::perspective(fov_y, aspect, 0.1, 100.0) * view;
 
-    let sun = Observer::new(frame.scene.spot().unwrap_or_default()).sees(frame.ephemeris.sun_km);
-    let above = |degrees: f64, over: f64| ((sun.elevation() - degrees) / over).clamp(0.0, 1.0) as f32;
-    let sunlight = Vec3::from(LightColor::Auto.linear(Some(sun.elevation()))) * above(-0.8, 4.0);
-    let skylight = vec3(0.13, 0.18, 0.28) * (0.03 + above(-8.0, 16.0));
-    let light = [sun.local.as_vec3(), sunlight, skylight].map(|vector| Vec4::from((vector, 0.0)).to_array());
+    let observer = Observer::new(frame.scene.spot().unwrap_or_default());
+    let [sun, moon] = [frame.ephemeris.sun_km, frame.ephemeris.moon_km].map(|body| observer.sees(body));
+    let beam = Beam::new(sun.elevation(), 1.0).eclipsed(observer.obscuration(&frame.ephemeris));
+    let sky = SkyLight::new(SunModel::Precise, &frame.ephemeris, &observer);
+    // The game's exposure follows most of the light's fading, so that night is dim but not black.
+    let white_lux = NOON_LUX * ((beam.lux + sky.lux + sky.moon_lux) / NOON_LUX).powf(0.75);
+    let exposed =
+        |color: [f32; 3], lux: f64| Vec3::from(color) / LUMINANCE.dot(color.into()) * (lux / white_lux) as f32;
+    let light = [
+        sun.local.as_vec3(),
+        exposed(LightColor::Auto.linear(Some(sun.elevation())), beam.lux),
+        moon.local.as_vec3(),
+        exposed(LightColor::Auto.linear(Some(moon.elevation())), sky.moon_lux),
+        exposed(sky.color, sky.lux),
+    ];
+    let light = light.map(|vector| Vec4::from((vector, 0.0)).to_array());
     [&clip_from_world.to_cols_array_2d()[..], &light].concat()
 }
 
@@ -176,7 +189,7 @@ impl Mesh {
             multiview_mask: None,
             cache: None,
         });
-        let uniforms = buffer(&[0; size_of::<[Vec4; 7]>()], wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
+        let uniforms = buffer(&[0; size_of::<[Vec4; 9]>()], wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
         let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &pipeline.get_bind_group_layout(0),

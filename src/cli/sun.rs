@@ -20,7 +20,7 @@ use crate::{
     scene::Key,
     world::{
         AU_KM, Beam, Clock, DayCycle, Ephemerides, Horizon, LatLon, LightColor, Observer, Place, RegionSun, Satellite,
-        Satellites, Series, Sighting, Span, SunModel, TimeSpec, Zone, refraction_deg,
+        Satellites, Series, Sighting, SkyLight, Span, SunModel, TimeSpec, Zone, refraction_deg,
     },
 };
 
@@ -169,11 +169,13 @@ impl Station {
     }
 }
 
-/// The Sun from a station.
+/// The Sun and the sky from a station.
 struct Sunlight {
     sun: Sighting,
     apparent_elevation: f64,
     beam: Beam,
+    obscuration: f64,
+    sky: SkyLight,
 }
 
 /// What stays the same from row to row.
@@ -237,7 +239,7 @@ impl Query {
         });
         let distance_au = real.as_ref().map_or(1.0, |real| real.distance_au);
         let obscuration = observer.filter(|_| real.is_some()).map_or(0.0, |observer| observer.obscuration(&ephemeris));
-        let sunlight = |sun: Sighting| {
+        let sunlight = |(sun, observer): (Sighting, Observer)| {
             let elevation = sun.elevation();
             let (apparent_elevation, beam) = match horizon {
                 Some(horizon) => {
@@ -245,7 +247,8 @@ impl Query {
                 }
                 None => (elevation + refraction_deg(elevation), Beam::in_haze(self.haze, elevation, distance_au)),
             };
-            Sunlight { sun, apparent_elevation, beam: beam.eclipsed(obscuration) }
+            let sky = SkyLight::in_haze(self.haze, self.model, &ephemeris, &observer);
+            Sunlight { sun, apparent_elevation, beam: beam.eclipsed(obscuration), obscuration, sky }
         };
         Ok(Row {
             time,
@@ -255,7 +258,7 @@ impl Query {
                 .color
                 .linear_in(self.haze, over_horizon.map(|elevation| elevation.min(90.0)))
                 .map(|channel| f64::from(channel).max(self.floor)),
-            local: sun.map(sunlight),
+            local: sun.zip(observer).map(sunlight),
             aboard: station.filter(|_| self.ridden.is_some()),
             region: if let SunModel::Region(region) = self.model { Some(region.at(time)) } else { None },
             clock: self.cycle.map(|cycle| cycle.clock(time, self.zone)),
@@ -280,7 +283,7 @@ impl Query {
             direction(record, "to_moon", real.to_moon);
             record.number("moon_lit", real.moon_lit, 6);
         }
-        if let Some(Sunlight { sun, apparent_elevation, beam }) = &row.local {
+        if let Some(Sunlight { sun, apparent_elevation, beam, .. }) = &row.local {
             record.text("place", &self.quoted_place);
             record.number("elevation", sun.elevation(), ANGLE_DECIMALS);
             record.number("apparent_elevation", *apparent_elevation, ANGLE_DECIMALS);
@@ -298,10 +301,27 @@ impl Query {
             record.number("time_of_day", clock.time_of_day, 6);
             record.word("clock", clock);
         }
+        if let Some(Sunlight { obscuration, sky, .. }) = &row.local {
+            record.number("obscuration", *obscuration, 5);
+            record.number("sky_lux", sky.lux, lux_decimals(sky.lux));
+            record.vector("sky_color", "rgb", sky.color.map(f64::from), 4);
+            record.vector("horizon_color", "rgb", sky.horizon_color.map(f64::from), 4);
+            if let Some(real) = &row.real {
+                let moon = Sighting { local: real.to_moon };
+                record.number("moon_lux", sky.moon_lux, lux_decimals(sky.moon_lux));
+                record.number("moon_elevation", moon.elevation(), ANGLE_DECIMALS);
+                record.number("moon_azimuth", moon.azimuth(), ANGLE_DECIMALS);
+            }
+        }
         if let Some(aboard) = &row.aboard {
             record.number("lat", aboard.at.lat, ANGLE_DECIMALS);
             record.number("lon", aboard.at.lon, ANGLE_DECIMALS);
             record.number("altitude_km", aboard.altitude_km, 4);
         }
     }
+}
+
+/// Enough for four figures, from noon down to starlight.
+fn lux_decimals(lux: f64) -> usize {
+    if lux > 0.0 { (4.0 - lux.log10()).clamp(1.0, 9.0) as usize } else { 1 }
 }

@@ -1,5 +1,8 @@
 //! The stylised Suns, the day cycle and the light's colour, against values worked from their formulas.
 
+mod bake;
+mod sky_light;
+
 use std::time::Duration;
 
 use chrono::{DateTime, TimeDelta};
