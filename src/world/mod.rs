@@ -20,6 +20,7 @@
 //! ```
 
 pub mod air;
+mod albedo;
 mod almanac;
 mod angle;
 mod cities;
@@ -43,6 +44,8 @@ mod planets;
 mod satellite;
 mod series;
 mod shadow;
+mod sky_light;
+mod sky_table;
 mod solve;
 mod span;
 mod suggest;
@@ -78,6 +81,7 @@ pub(crate) use satellite::Elements;
 pub use satellite::{Fix, Satellite, Satellites};
 pub use series::{Series, check_range};
 pub use shadow::{EclipsePath, Shadow};
+pub use sky_light::SkyLight;
 pub use span::Span;
 pub use sun::{NightSwitch, Region, RegionSun, SunModel};
 pub use time::TimeSpec;

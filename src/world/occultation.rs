@@ -7,7 +7,6 @@ use glam::DVec3;
 use super::{Ephemeris, MOON_RADIUS_KM, SUN_RADIUS_KM};
 
 /// How much dimmer the Sun's limb is than its centre in green light, by the linear law.
-#[cfg(feature = "render")]
 pub(crate) const LIMB_DARKENING: f64 = 0.6;
 
 /// The Moon's disc against the Sun's, in radii of the Sun.
@@ -32,7 +31,6 @@ impl Occultation {
     }
 
     /// The share of the Sun's light that passes. Its bright middle is three smaller discs stacked on an even one.
-    #[cfg(feature = "render")]
     pub fn light_left(self) -> f64 {
         let inner = [0.5, 1.5, 2.5].map(|level: f64| (LIMB_DARKENING / 3.0, (1.0 - (level / 3.0).powi(2)).sqrt()));
         let discs = || inner.into_iter().chain([(1.0 - LIMB_DARKENING, 1.0)]);

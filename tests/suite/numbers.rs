@@ -38,11 +38,13 @@ fn sun_has_the_fields_that_its_options_call_for() {
     let always = "time subsolar_lat subsolar_lon to_sun forward color";
     let precise = "distance_au sublunar_lat sublunar_lon moon_km to_moon moon_lit";
     let ground = "place elevation apparent_elevation azimuth lights_on xy kelvin lux";
+    let sky = "obscuration sky_lux sky_color horizon_color";
+    let moon = "moon_lux moon_elevation moon_azimuth";
     for (options, groups) in [
         ("--sun-model simple", vec![always]),
         ("", vec![always, precise]),
-        ("--place Tokyo --day-hours 36", vec![always, precise, ground, "time_of_day clock"]),
-        ("--sun-model region", vec![always, ground, "phase angular_velocity"]),
+        ("--place Tokyo --day-hours 36", vec![always, precise, ground, sky, moon, "time_of_day clock"]),
+        ("--sun-model region", vec![always, ground, sky, "phase angular_velocity"]),
     ] {
         let row = object(&format!("sun {options}"));
         let mut found: Vec<&str> = row.as_object().unwrap().keys().map(String::as_str).collect();
