@@ -16,6 +16,7 @@ struct Uniforms {
     world_from_earth: mat3x3f,
     world_from_camera: mat3x3f,
     world_from_moon: mat3x3f,
+    world_from_stars: mat3x3f,
 
     to_sun: vec3f,
     power: f32,
@@ -95,6 +96,13 @@ struct Uniforms {
     // The radiance of the air's own glow, straight through it, and what lamps are multiplied by.
     airglow: vec3f,
     lamp_gain: f32,
+    // From 0 to 1: how far the sky and the ground lose their colours, and how strongly the Moon glows.
+    night_vision: vec2f,
+    moon_glow: f32,
+    // The radiance beside the Sun that is shown as white.
+    corona_gain: f32,
+    // From 0 to 1: how well the Milky Way shows.
+    milky_way: f32,
 }
 
 // Each entry point starts by copying `uniforms` here. Software drivers fetch a uniform once for all their lanes only

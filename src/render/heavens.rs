@@ -1,15 +1,22 @@
 //! Where the camera sees the Sun and the Moon, and how far the eye has opened.
 
-use super::exposure::{Exposure, moon_share};
+use super::exposure::{Exposure, moon_glow, moon_share};
 use crate::{
     scene::{Frame, Layer, Lens, Projection},
     world::{self, AU_KM, EARTH_RADIUS_KM, Horizon, MOON_RADIUS_KM, Occultation, SUN_RADIUS_KM, air},
 };
-use glam::{DMat3, DVec2, DVec3, dvec2};
+use glam::{DVec2, DVec3, dvec2};
 
 /// The halo's reach, in radii of the Sun.
 pub(super) const GLARE_RADII: f64 = 24.0;
 const MOON_RADII: f64 = 1.5;
+/// The reach of the Moon's glow, in its radii.
+pub(super) const MOON_GLOW_RADII: f64 = 48.0;
+/// The share of the Sun's light that drowns its corona.
+pub(super) const CORONA_SUN_LEFT: f64 = 0.04;
+
+/// The air's optical depth overhead, as it dims the stars.
+pub(super) const STAR_DIMMING: DVec3 = DVec3::new(0.1, 0.14, 0.2);
 
 /// A sphere as seen from the camera, Earth-fixed.
 #[derive(Clone, Copy)]
@@ -34,6 +41,7 @@ pub(super) struct Heavens {
     /// Whether each layer is on and could touch the frame.
     pub shows_sun: bool,
     pub shows_moon: bool,
+    pub shows_corona: bool,
     /// Whether the Moon's shadow could touch the Earth.
     pub is_eclipse: bool,
     pub moon_is_in_front: bool,
@@ -83,6 +91,7 @@ impl Heavens {
             moon,
             shows_sun: false,
             shows_moon: false,
+            shows_corona: false,
             is_eclipse,
             moon_is_in_front: place.is_none() && (moon_km - eye_km).dot(eye_km) < 0.0 && moon_km.dot(eye_km) > 0.0,
             zenith: place.map_or(DVec3::Z, |place| place.unit()),
@@ -105,7 +114,12 @@ impl Heavens {
         };
         heavens.shows_sun =
             has(Layer::Sun) && sun_left > 0.0 && touches(frame, heavens.sun, GLARE_RADII) && !is_behind_globe();
-        heavens.shows_moon = has(Layer::Moon) && touches(frame, heavens.moon, MOON_RADII);
+        let moon_radii = if moon_glow(frame, heavens.exposure) > 0.0 { MOON_GLOW_RADII } else { MOON_RADII };
+        heavens.shows_moon = has(Layer::Moon) && touches(frame, heavens.moon, moon_radii);
+        heavens.shows_corona = place.is_some()
+            && has(Layer::Sun)
+            && sun_left < CORONA_SUN_LEFT
+            && touches(frame, heavens.sun, GLARE_RADII);
         heavens
     }
 
@@ -159,11 +173,18 @@ impl Heavens {
     }
 }
 
-/// The Moon's axes: it keeps one face to the Earth and its pole near the ecliptic's. Libration is left out.
-pub(super) fn world_from_moon(frame: &Frame) -> DMat3 {
-    let to_earth = -(frame.ephemeris.world_from_earth * frame.ephemeris.moon_km).normalize();
-    let east = DVec3::Z.cross(to_earth).normalize();
-    DMat3::from_cols(to_earth, east, to_earth.cross(east))
+/// Whether the ground leaves any of the frame open.
+pub(super) fn sees_space(frame: &Frame) -> bool {
+    let camera = &frame.camera;
+    match camera.lens {
+        Lens::Globe { .. } => half_diagonal(frame, 1.0).tan() > 1.0,
+        Lens::Sky(Projection::Perspective) => {
+            let furthest = camera.earth_from_camera.x_axis.angle_between(-camera.eye) + half_diagonal(frame, 1.0);
+            furthest.to_degrees() > 90.0 - camera.horizon().dip_deg()
+        }
+        Lens::Sky(_) => true,
+        Lens::Map(_) => false,
+    }
 }
 
 /// The share of the Sun that shows past the Earth and through its air, summed over strips of the disc.

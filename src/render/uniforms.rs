@@ -3,8 +3,11 @@
 use super::{
     Tile,
     bounds::Bounds,
-    exposure::{TOTALITY_LIGHT, airglow, cloud_share, evenness, lamp_gain, moonlight, night_floor},
-    heavens,
+    exposure::{
+        airglow, cloud_share, evenness, lamp_gain, milky_way, moon_gain, moon_glow, moonlight, night_floor,
+        night_vision,
+    },
+    heavens::{self, Heavens},
     passes::Plan,
     variant::magnification,
 };
@@ -56,6 +59,7 @@ shared!(Uniforms {
     world_from_earth: Matrix,
     world_from_camera: Matrix,
     world_from_moon: Matrix,
+    world_from_stars: Matrix,
     to_sun: [f32; 3],
     power: f32,
     light_color: [f32; 3],
@@ -104,6 +108,11 @@ shared!(Uniforms {
     cloud_share: f32,
     airglow: [f32; 3],
     lamp_gain: f32,
+    night_vision: [f32; 2],
+    moon_glow: f32,
+    corona_gain: f32,
+    milky_way: f32,
+    _padding: [f32; 3],
 });
 
 impl Air {
@@ -126,72 +135,43 @@ impl Air {
     }
 }
 
+impl Disc {
+    fn new(frame: &Frame, heavens: &Heavens, disc: heavens::Disc) -> Self {
+        Self {
+            direction: world(frame, disc.direction).into(),
+            sine_radius: disc.sine_radius as f32,
+            up: world(frame, heavens.zenith.reject_from_normalized(disc.direction).normalize_or_zero()).into(),
+            flattening: disc.flattening as f32,
+        }
+    }
+}
+
 impl Uniforms {
     /// All but what depends on the maps that are loaded, and on the part of the frame that is drawn.
-    pub fn new(Plan { frame, heavens, variant, format, .. }: &Plan, air: Air) -> Self {
-        let linear = variant.linear;
-        let (scene, camera, ephemeris) = (&frame.scene, &frame.camera, &frame.ephemeris);
-        let world_from_earth = ephemeris.world_from_earth;
-        let world = |earth_fixed: DVec3| (world_from_earth * earth_fixed).as_vec3();
-        let pair = |pair: DVec2| pair.as_vec2().to_array();
-        let disc = |disc: heavens::Disc| Disc {
-            direction: world(disc.direction).into(),
-            sine_radius: disc.sine_radius as f32,
-            up: world(heavens.zenith.reject_from_normalized(disc.direction).normalize_or_zero()).into(),
-            flattening: disc.flattening as f32,
+    pub fn new(plan: &Plan, air: Air) -> Self {
+        let (frame, linear) = (plan.frame, plan.variant.linear);
+        let of_scene = Self {
+            air,
+            world_from_earth: matrix(frame.ephemeris.world_from_earth),
+            background: background(frame.scene.background, linear),
+            greatest_value: if plan.format == wgpu::TextureFormat::Rgba16Float { half::f16::MAX.into() } else { 1e30 },
+            year: pair(time_of_year(frame)),
+            magnification: magnification(frame) as f32,
+            cloud_share: cloud_share(frame) as f32,
+            ..Self::zeroed()
         };
+        of_scene.with_camera(plan).with_light(plan).with_sun(plan).with_night(plan)
+    }
 
-        let in_space = camera.in_space();
-        let evenness = if linear { 0.0 } else { evenness(frame) };
-        // In true units, the sky view's own air is all that lights the night.
-        let is_true =
-            linear && scene.ambient.is_none() && frame.layers.has(Layer::Atmosphere) && scene.view() == View::Sky;
-        let floor =
-            if is_true { 1.5 * airglow(frame, heavens.exposure, linear).y } else { night_floor(frame, evenness) };
-        let ambient = Vec3::splat(floor as f32);
-        let (light_color, sun_color, ambient) = match scene.look {
-            Look::Natural => {
-                let from_ground = if linear { air::SUN_COLOR } else { DVec3::ONE };
-                let balanced = from_ground.lerp(air::SUN_COLOR * DAYLIGHT_FILM, in_space);
-                let sun = frame.light_color * (balanced * (AU_KM / ephemeris.sun_km.length()).powi(2)).as_vec3();
-                // A faint floor is moonlight blue, and a full one is white.
-                (sun, sun, vec3(ambient.x.powf(1.12), ambient.y.powf(1.02), ambient.z.powf(0.9)))
-            }
-            // `auto` stands in for the air, so it must not tint the air as well.
-            Look::Lambert if scene.light_color == LightColor::Auto => (frame.light_color, Vec3::ONE, ambient),
-            Look::Lambert => (frame.light_color, frame.light_color, ambient),
-        };
+    /// Where the camera is, and how it projects.
+    fn with_camera(self, Plan { frame, heavens, .. }: &Plan) -> Self {
+        let (camera, zenith) = (&frame.camera, heavens.zenith);
         let (distance, to_eye) = (camera.eye.length().max(1.0 + 1e-9), camera.eye.normalize_or_zero());
         let tan_limb = (distance * distance - 1.0).sqrt().recip();
-        let (sun_km, moon_km) = ephemeris.shadow_casters();
-        let (exposure, sunlight) = (heavens.exposure, TOTALITY_LIGHT.lerp(1.0, heavens.sunlight));
-        let halo = 6.0.lerp(12.0, in_space) * exposure.for_dusk.min(16.0) * exposure.for_eclipse;
-        // The disc is shown only just white, so that its edge is smooth, and a low Sun dimmer, which keeps it red.
-        let through_air = heavens.through_air.max_element();
-        let shown_disc =
-            (1.2 + 13.0 * (heavens.through_air.y / through_air).powi(2)) / exposure.through_filter / through_air;
-        let sun_gain = (exposure.adaptation() / heavens.sun.sine_radius.powi(2)).min(shown_disc);
-        // Through the filter the halo is faint.
-        let faint_halo = 0.06 * exposure.for_eclipse / exposure.through_filter / through_air;
-        let halo = halo * (faint_halo / halo).min(1.0).powf(exposure.filter);
-
+        let sunward = frame.to_sun.reject_from_normalized(zenith).normalize_or(zenith.any_orthonormal_vector());
         Self {
-            air,
-            world_from_earth: matrix(world_from_earth),
-            world_from_camera: matrix(world_from_earth * camera.earth_from_camera),
-            world_from_moon: matrix(heavens::world_from_moon(frame)),
-            to_sun: world(frame.to_sun).into(),
-            power: scene.power as f32,
-            light_color: light_color.into(),
-            exposure: (scene.exposure.exp2() * if linear { 1.0 } else { exposure.through_filter }) as f32,
-            ambient: ambient.into(),
-            adaptation: exposure.adaptation() as f32,
-            sun_left: heavens.sun_left as f32,
-            sun_gain: sun_gain as f32,
-            // An eye that has opened for the night still sees the Moon's markings.
-            moon_gain: ((0.8 * exposure.for_dusk).min(4.0) * exposure.for_eclipse * sunlight) as f32,
-            sun_color: sun_color.into(),
-            zenith: world(heavens.zenith).into(),
+            world_from_camera: matrix(frame.ephemeris.world_from_earth * camera.earth_from_camera),
+            zenith: world(frame, zenith).into(),
             distance: distance as f32,
             tan_limb: tan_limb as f32,
             limb_reach: (tan_limb * distance) as f32,
@@ -201,34 +181,89 @@ impl Uniforms {
             unit_per_pixel: pair(DVec2::new(1.0, -1.0) / camera.scale),
             origin: pair(camera.origin),
             scale: pair(camera.scale),
-            extent: pair(scene.projection().extent()),
-            sun: disc(heavens.sun),
-            moon: disc(heavens.moon),
-            glare: (sun_color * (heavens.sun_seen * halo).as_vec3()).into(),
-            moon_is_in_front: f32::from(u8::from(heavens.moon_is_in_front)),
-            sun_km: world(sun_km).extend(SUN_RADIUS_KM as f32).into(),
-            moon_km: world(moon_km).extend(MOON_RADIUS_KM as f32).into(),
-            background: background(scene.background, linear),
-            greatest_value: if *format == wgpu::TextureFormat::Rgba16Float { half::f16::MAX.into() } else { 1e30 },
-            evenness: evenness as f32,
-            year: pair(time_of_year(frame)),
-            moonlight: world(moon_km.normalize() * moonlight(frame, exposure, linear)).into(),
-            magnification: magnification(frame) as f32,
-            in_space: in_space as f32,
-            sunward: world(
-                frame
-                    .to_sun
-                    .reject_from_normalized(heavens.zenith)
-                    .normalize_or(heavens.zenith.any_orthonormal_vector()),
-            )
-            .into(),
+            extent: pair(frame.scene.projection().extent()),
+            in_space: camera.in_space() as f32,
+            sunward: world(frame, sunward).into(),
             eye_height: camera.horizon().height_km as f32,
             horizon: pair(DVec2::new(1.0, tan_limb.recip()) / distance),
             limb_angle: (40.0 / EARTH_RADIUS_KM * tan_limb).min(2.0) as f32,
-            cloud_share: cloud_share(frame) as f32,
+            ..self
+        }
+    }
+
+    /// The light on the Earth, and how it is exposed.
+    fn with_light(self, Plan { frame, heavens, variant, .. }: &Plan) -> Self {
+        let (scene, exposure, linear) = (&frame.scene, heavens.exposure, variant.linear);
+        let evenness = if linear { 0.0 } else { evenness(frame) };
+        // In true units, the sky view's own air is all that lights the night.
+        let is_true =
+            linear && scene.ambient.is_none() && frame.layers.has(Layer::Atmosphere) && scene.view() == View::Sky;
+        let floor = if is_true { 1.5 * airglow(frame, exposure, linear).y } else { night_floor(frame, evenness) };
+        let ambient = Vec3::splat(floor as f32);
+        let (light_color, sun_color, ambient) = match scene.look {
+            Look::Natural => {
+                let from_ground = if linear { air::SUN_COLOR } else { DVec3::ONE };
+                let balanced = from_ground.lerp(air::SUN_COLOR * DAYLIGHT_FILM, frame.camera.in_space());
+                let sun = frame.light_color * (balanced * (AU_KM / frame.ephemeris.sun_km.length()).powi(2)).as_vec3();
+                // A faint floor is moonlight blue, and a full one is white.
+                (sun, sun, vec3(ambient.x.powf(1.12), ambient.y.powf(1.02), ambient.z.powf(0.9)))
+            }
+            // `auto` stands in for the air, so it must not tint the air as well.
+            Look::Lambert if scene.light_color == LightColor::Auto => (frame.light_color, Vec3::ONE, ambient),
+            Look::Lambert => (frame.light_color, frame.light_color, ambient),
+        };
+        Self {
+            to_sun: world(frame, frame.to_sun).into(),
+            power: scene.power as f32,
+            light_color: light_color.into(),
+            exposure: (scene.exposure.exp2() * if linear { 1.0 } else { exposure.through_filter }) as f32,
+            ambient: ambient.into(),
+            adaptation: exposure.adaptation() as f32,
+            sun_color: sun_color.into(),
+            evenness: evenness as f32,
+            ..self
+        }
+    }
+
+    /// The Sun's disc, halo and corona, in the colour that [`Self::with_light`] gave it.
+    fn with_sun(self, Plan { frame, heavens, .. }: &Plan) -> Self {
+        let exposure = heavens.exposure;
+        // The disc is shown only just white, so that its edge is smooth, and a low Sun dimmer, which keeps it red.
+        let through_air = heavens.through_air.max_element();
+        let white = 1.0 / exposure.through_filter / through_air;
+        let shown_disc = (1.2 + 13.0 * (heavens.through_air.y / through_air).powi(2)) * white;
+        let open_halo = 6.0.lerp(12.0, frame.camera.in_space()) * exposure.for_dusk.min(16.0) * exposure.for_eclipse;
+        // Through the filter the halo is faint.
+        let halo = open_halo * (0.06 * exposure.for_eclipse * white / open_halo).min(1.0).powf(exposure.filter);
+        Self {
+            sun: Disc::new(frame, heavens, heavens.sun),
+            sun_km: world(frame, frame.ephemeris.shadow_casters().0).extend(SUN_RADIUS_KM as f32).into(),
+            sun_left: heavens.sun_left as f32,
+            sun_gain: (exposure.adaptation() / heavens.sun.sine_radius.powi(2)).min(shown_disc) as f32,
+            glare: (Vec3::from(self.sun_color) * (heavens.sun_seen * halo).as_vec3()).into(),
+            corona_gain: white.min(1e4) as f32,
+            ..self
+        }
+    }
+
+    /// The Moon, and the other lights of the night.
+    fn with_night(self, Plan { frame, heavens, variant, .. }: &Plan) -> Self {
+        let (ephemeris, exposure, linear) = (&frame.ephemeris, heavens.exposure, variant.linear);
+        let moon_km = ephemeris.shadow_casters().1;
+        Self {
+            moon: Disc::new(frame, heavens, heavens.moon),
+            moon_km: world(frame, moon_km).extend(MOON_RADIUS_KM as f32).into(),
+            world_from_moon: matrix(ephemeris.world_from_earth * ephemeris.earth_from_moon()),
+            world_from_stars: matrix(ephemeris.world_from_earth * ephemeris.earth_from_stars),
+            moon_is_in_front: f32::from(u8::from(heavens.moon_is_in_front)),
+            moon_gain: moon_gain(frame, heavens, linear) as f32,
+            moon_glow: moon_glow(frame, exposure) as f32,
+            moonlight: world(frame, moon_km.normalize() * moonlight(frame, exposure, linear)).into(),
             airglow: airglow(frame, exposure, linear).as_vec3().into(),
             lamp_gain: lamp_gain(frame) as f32,
-            ..Self::zeroed()
+            night_vision: pair(night_vision(frame, exposure)),
+            milky_way: milky_way(frame, exposure) as f32,
+            ..self
         }
     }
 
@@ -264,6 +299,14 @@ fn background(background: Background, linear: bool) -> [f32; 4] {
     let Background::Color(color) = background else { return [0.0; 4] };
     let encoded = DVec3::from(color.map(f64::from)) / 255.0;
     (if linear { encoded.map(srgb_to_linear) } else { encoded }).as_vec3().extend(1.0).into()
+}
+
+fn world(frame: &Frame, earth_fixed: DVec3) -> Vec3 {
+    (frame.ephemeris.world_from_earth * earth_fixed).as_vec3()
+}
+
+fn pair(pair: DVec2) -> [f32; 2] {
+    pair.as_vec2().into()
 }
 
 fn matrix(matrix: DMat3) -> Matrix {

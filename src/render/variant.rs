@@ -3,7 +3,7 @@
 use super::{
     bounds::OUTLINE_SIDES,
     exposure::{TOTALITY_LIGHT, cloud_share, evenness, lamp_gain},
-    heavens::{GLARE_RADII, Heavens},
+    heavens::{CORONA_SUN_LEFT, GLARE_RADII, Heavens, MOON_GLOW_RADII, STAR_DIMMING},
     passes::{AIR_TEXTURE_SIZE, HAZE_SIZE, SKY_SIZE},
     program::WORKGROUP,
     tables::Table,
@@ -44,6 +44,8 @@ pub(super) struct Variant {
     moonlit: bool,
     /// Whether each of [`MapKind::REPLACEABLE`] may have sharper pieces.
     in_pieces: [bool; 3],
+    /// Whether so little of the Sun is left that its corona shows.
+    corona: bool,
     /// Whether the background is other than black.
     backdrop: bool,
     /// Whether the target takes linear light instead of sRGB.
@@ -64,6 +66,7 @@ impl Variant {
         ground: true,
         moonlit: false,
         in_pieces: [false; 3],
+        corona: false,
         backdrop: false,
         linear: false,
     };
@@ -83,7 +86,7 @@ impl Variant {
             view: scene.view(),
             projection: scene.projection(),
             look: scene.look,
-            layers: absent.fold(frame.layers.within(Layers::NATURAL), Layers::without).without(Layer::Stars.into()),
+            layers: absent.fold(frame.layers.within(Layers::NATURAL), Layers::without).without(Layers::STARRY),
             shaped: scene.power != 1.0,
             built_in: [&scene.day_map, &scene.night_map].map(Option::is_none),
             magnified: magnification(frame) > 0.0,
@@ -91,6 +94,7 @@ impl Variant {
             ground: true,
             moonlit: heavens.is_moonlit,
             in_pieces: MapKind::REPLACEABLE.map(|kind| frame.is_in_pieces(kind)),
+            corona: heavens.shows_corona,
             backdrop: scene.background != Background::BLACK,
             linear,
         }
@@ -110,7 +114,15 @@ impl Variant {
     /// For a pass that reads the ground and the clouds, and draws neither.
     pub fn of_surfaces(self) -> Self {
         let layers = self.layers.without(Layers::of(&[Layer::Sun, Layer::Moon]));
-        Self { projection: Projection::Perspective, layers, backdrop: false, ..self }
+        Self { projection: Projection::Perspective, layers, corona: false, backdrop: false, ..self }
+    }
+
+    /// For a pass that draws what lies behind the ground, the air, the Moon and the sky view's clouds.
+    pub fn of_deep_sky(self) -> Self {
+        let clouds = if self.view == View::Sky { Layer::Clouds.into() } else { Layers::NONE };
+        let layers = self.layers.within(Layers::of(&[Layer::Atmosphere, Layer::Moon]).with(clouds));
+        let magnified = self.magnified && layers.has(Layer::Clouds);
+        Self { view: self.view, projection: self.projection, layers, magnified, ..self.of_target() }
     }
 
     pub fn has(self, layer: Layer) -> bool {
@@ -157,6 +169,7 @@ impl Variant {
         for (kind, in_pieces) in MapKind::REPLACEABLE.iter().zip(self.in_pieces) {
             declare(&format!("{}-in-pieces", kind.key()), &in_pieces);
         }
+        declare("CORONA", &self.corona);
         declare("BACKDROP", &self.backdrop);
         declare("LINEAR", &self.linear);
         Layers::NATURAL.iter().for_each(|layer| declare(&layer.to_string(), &self.layers.has(layer)));
@@ -166,10 +179,13 @@ impl Variant {
         for (name, size) in [("HAZE_SIZE", HAZE_SIZE), ("SKY_SIZE", SKY_SIZE), ("AIR_TEXTURE_SIZE", AIR_TEXTURE_SIZE)] {
             declare(name, &format_args!("vec2f({}, {})", size.width, size.height));
         }
+        declare("STAR_DIMMING", &format_args!("vec3f{:?}", <(f64, f64, f64)>::from(STAR_DIMMING)));
         declare("DAYLIGHT_COLUMNS", &format_args!("f32({})", Table::DAYLIGHT.size.width));
         for (name, value) in [
             ("RADIUS", EARTH_RADIUS_KM),
             ("GLARE_RADII", GLARE_RADII),
+            ("MOON_GLOW_RADII", MOON_GLOW_RADII),
+            ("CORONA_SUN_LEFT", CORONA_SUN_LEFT),
             ("TOTALITY_LIGHT", TOTALITY_LIGHT),
             ("LIMB_DARKENING", LIMB_DARKENING),
         ] {

@@ -28,6 +28,10 @@ choice! {
         Moon = "moon",
         /// Stars to the sixth magnitude.
         Stars = "stars",
+        /// The five planets that the naked eye sees.
+        Planets = "planets",
+        /// The Milky Way, in a dark sky.
+        MilkyWay = "milky-way",
         /// The Sun's disc.
         Sun = "sun",
         /// The Earth's axis.
@@ -72,6 +76,8 @@ impl Layers {
     pub const NATURAL: Self = Self((1 << Layer::Axis as u32) - 1);
     /// The lines and labels that go on top.
     pub const OVERLAYS: Self = Self((1 << Layer::ALL.len()) - 1).without(Self::NATURAL);
+    /// The stars, and the layers that are on wherever they are.
+    pub const STARRY: Self = Self::of(&[Layer::Stars, Layer::Planets, Layer::MilkyWay]);
     /// What there is to see in the sky.
     pub(super) const HEAVENS: Self =
         Self::of(&[Layer::Atmosphere, Layer::Eclipse, Layer::Moon, Layer::Stars, Layer::Sun]);
@@ -89,7 +95,7 @@ impl Layers {
         use Layer::*;
         Self::NATURAL.with(Self::OVERLAYS).without(Self::of(match view {
             View::Globe => &[],
-            View::Map => &[Stars, Sun, Axis, SunDirection],
+            View::Map => &[Stars, Planets, MilkyWay, Sun, Axis, SunDirection],
             View::Sky => &[SunDirection],
         }))
     }

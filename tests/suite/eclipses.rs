@@ -6,7 +6,10 @@ use crate::{
     support::{Folder, at_most},
 };
 use chrono::{DateTime, TimeDelta, Utc};
-use daylit::world::{Ephemeris, LatLon, Observer};
+use daylit::{
+    scene::Frame,
+    world::{Ephemeris, LatLon, Observer},
+};
 use glam::{DVec2, DVec3};
 
 const LUXOR: &str = "view = 'sky'; place = 'Luxor'";
@@ -71,11 +74,14 @@ fn every_pipeline_and_look_hides_the_sun_at_totality_and_leaves_a_ring_in_an_ann
         // From a disc of many pixels to one that is smaller than a pixel.
         for lens in ["fov = 3", "fov = 70", "projection = 'fisheye'"] {
             let frame = frame(&format!("{LUXOR}; time = '2027-08-02T10:05Z'; size = '96x96'; {lens}; {keys}"));
-            let sun = frame.camera.project_direction(frame.to_sun).unwrap();
-            let total = Pixels::of(&studio.image(&frame));
-            let near_sun = total.0.iter().filter(|(at, _)| at.distance(sun) < 20.0);
-            at_most(150.0, &format!("totality, {lens}, {keys}"), near_sun.map(|(_, color)| color.max_element()));
+            // The Sun is 46,000, and the corona at its brightest about five millionths of that.
+            at_most(0.3, &format!("totality, {lens}, {keys}"), studio.light(&frame).colors().map(DVec3::max_element));
         }
+        let luxor = LatLon { lat: 25.7, lon: 32.64 };
+        let total =
+            disc(&mut studio, luxor, "2027-08-02T10:05:00Z".parse().unwrap(), &format!("size = '96x96'; {keys}"));
+        assert!(total[0].len() > 300 && total[1].is_empty());
+        assert_reads(&total, keys);
     }
 }
 
@@ -94,6 +100,73 @@ fn a_film_darkens_steadily_into_totality_and_brightens_steadily_after() {
         });
         assert!(levels.is_sorted_by(|a, b| *b > a - 0.1) && levels[9] > 4.0 * levels[0], "{lens}: {levels:?}");
     }
+}
+
+/// The pixels that are so many of the Sun's radii from its centre, which is the frame's.
+fn ring(picture: &Pixels, frame: &Frame, radii: f64) -> Vec<(DVec2, DVec3)> {
+    let pixels = radii * 696_000.0 / frame.ephemeris.sun_km.length() * frame.camera.scale.x;
+    picture.0.iter().copied().filter(|(at, _)| (at.distance(frame.camera.origin) - pixels).abs() < 0.5).collect()
+}
+
+#[test]
+fn the_corona_has_streamers_and_half_a_full_moons_light_in_every_pipeline() {
+    let mut studio = Studio::new();
+    for pipeline in ["'raster'", "'compute'", "'reference'; samples = 4"] {
+        let keys = format!("{LUXOR}; time = '2027-08-02T10:05:17Z'; fov = 3; size = '160x160'; pipeline = {pipeline}");
+        let frame = frame(&format!("{keys}; hide = 'atmosphere,stars'"));
+        let shown = Pixels::of(&studio.image(&frame));
+        let [inner, outer] = [1.25, 2.5].map(|radii| {
+            let levels = ring(&shown, &frame, radii).into_iter().map(|(_, color)| color.y);
+            levels.fold((255.0_f64, 0.0_f64), |(least, most), level| (least.min(level), most.max(level)))
+        });
+        assert!(inner.1 > 150.0 && inner.0 > outer.1 && outer.1 > 2.0 * outer.0, "{pipeline}: {inner:?} {outer:?}");
+        // Allen gives 0.8 to 1.3 millionths of the Sun's light from 1.03 radii out. This Moon covers 1.08.
+        let light: f64 = studio.light(&frame).colors().map(|light| light.y).sum();
+        let millionths = 1e6 * light / frame.camera.scale.element_product() / std::f64::consts::PI;
+        assert!((0.5..1.3).contains(&millionths), "{pipeline}: {millionths}");
+    }
+}
+
+#[test]
+fn a_diamond_shines_on_the_last_of_the_sun_and_leaves_the_moon_dark() {
+    let mut studio = Studio::new();
+    let dallas = LatLon { lat: 32.78, lon: -96.8 };
+    for time in ["2024-04-08T18:40:38Z", "2024-04-08T18:44:40Z"] {
+        assert_reads(&disc(&mut studio, dallas, time.parse().unwrap(), "size = '240x240'"), time);
+        let frame = frame(&format!("view = 'sky'; place = '32.78,-96.8'; time = '{time}'; fov = 2; size = '240x240'"));
+        let moon = frame.camera.project_direction(frame.ephemeris.moon_km - frame.eye_km()).unwrap();
+        let sun = frame.camera.project_direction(frame.ephemeris.sun_km - frame.eye_km()).unwrap();
+        let shown = Pixels::of(&studio.image(&frame));
+        let [bead, opposite] = [1.0, -1.0].map(|side| {
+            shown.mean(|at| at.distance(frame.camera.origin + side * 42.0 * (sun - moon).normalize()) < 4.0).y
+        });
+        assert!(bead > 200.0 && bead > 1.5 * opposite, "{time}: {bead} {opposite}");
+    }
+}
+
+#[test]
+fn totality_has_a_warm_glow_all_round_the_horizon_under_a_blue_sky() {
+    let mut studio = Studio::new();
+    let keys = format!("{LUXOR}; time = '2027-08-02T10:05:17Z'; projection = 'equirectangular'; size = '360x180'");
+    let sky = studio.shown(&keys);
+    for quarter in [0.0, 1.0, 2.0, 3.0] {
+        let [low, high] = [88.5, 50.5].map(|row| sky.mean(|at| at.y == row && (at.x / 90.0).floor() == quarter));
+        assert!(low.x > 1.3 * low.z && low.x > 2.0 * high.x && high.z > 1.3 * high.x, "{low} {high}");
+    }
+}
+
+#[test]
+fn venus_and_bright_stars_come_out_at_totality() {
+    let mut studio = Studio::new();
+    let [before, total] = ["09:30", "10:05"].map(|clock| {
+        let keys = format!("{LUXOR}; time = '2027-08-02T{clock}Z'; projection = 'fisheye'; size = '400x400'");
+        let bare = studio.shown(&format!("{keys}; hide = 'stars'"));
+        ["hide = 'planets'", "hide = 'stars'; show = 'planets'"].map(|layers| {
+            let shown = studio.shown(&format!("{keys}; {layers}"));
+            shown.colors().zip(bare.colors()).filter(|(shown, bare)| shown.y > bare.y + 30.0).count()
+        })
+    });
+    assert!(before == [0, 0] && (3..120).contains(&total[0]) && total[1] >= 3, "{before:?} {total:?}");
 }
 
 #[test]
