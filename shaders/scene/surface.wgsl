@@ -158,9 +158,9 @@ fn lambert(light: vec3f, least: vec3f) -> vec3f {
     return floored * u.light_color;
 }
 
-// The Sun in a rough sea: facets with Gaussian slopes, and Schlick's fit to Fresnel's reflectance of water.
-fn glint(up: vec3f, to_eye: vec3f) -> f32 {
-    let sum = to_eye + u.to_sun;
+// A light in a rough sea: facets with Gaussian slopes, and Schlick's fit to Fresnel's reflectance of water.
+fn glint(up: vec3f, to_eye: vec3f, to_light: vec3f) -> f32 {
+    let sum = to_eye + to_light;
     let sum2 = dot(sum, sum);
     let secant2 = min(sum2 / max(square(dot(sum, up)), 1e-6), 5.0);
     // exp(-x) as (1 - x / 16)^16.
@@ -169,7 +169,7 @@ fn glint(up: vec3f, to_eye: vec3f) -> f32 {
     let grazing = 1.0 - 0.5 * sqrt(sum2);
     let fresnel = 0.02 + 0.98 * grazing * square(grazing * grazing);
     // Waves hide each other from a low Sun and a low eye.
-    return fresnel * facets * saturate(dot(up, u.to_sun) * 8.0) / (4.0 * (max(dot(up, to_eye), 0.0) + 0.25));
+    return fresnel * facets * saturate(dot(up, to_light) * 8.0) / (4.0 * (max(dot(up, to_eye), 0.0) + 0.25));
 }
 
 // The share of the sky that the sea mirrors, by Schlick's fit, and the sine of the elevation that it mirrors. The waves
@@ -202,7 +202,11 @@ fn sunlit_ground(ground: Ground, up: vec3f, to_eye: vec3f, beam: vec3f) -> vec3f
         radiance += least * pallor * (u.evenness * saturate(0.3 - 12.0 * dot(up, u.to_sun)));
     }
     if GLINT {
-        radiance += ground.water * (glint(up, to_eye) + SEA_BACKSCATTER * back) * beam * u.light_color;
+        radiance += ground.water * (glint(up, to_eye, u.to_sun) + SEA_BACKSCATTER * back) * beam * u.light_color;
+    }
+    if GLINT & MOONLIT {
+        // About half of the Moon's beam gets through the air.
+        radiance += ground.water * glint(up, to_eye, normalize(u.moonlight)) * 0.5 * length(u.moonlight) * u.light_color;
     }
     if LIGHTS {
         radiance += ground.glow;

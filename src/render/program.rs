@@ -19,7 +19,7 @@ pub(super) use wgsl;
 pub(super) const COMMON: &str = wgsl!("lib/color" "lib/sphere" "lib/air" "lib/tables" "scene/bindings");
 /// What a pixel sees, and how its light is stored.
 pub(super) const PIXEL: &str = wgsl!("lib/eclipse" "scene/projection" "scene/slant" "scene/ray" "scene/maps" "scene/grain" "scene/seasons" "scene/surface" "scene/clouds"
-    "scene/evenness" "scene/heavens" "scene/output");
+    "scene/evenness" "scene/heavens" "scene/corona" "scene/output");
 /// Marching through the air with the tables.
 pub(super) const SCATTERING: &str = wgsl!("scene/scattering");
 /// The light on the ground and the clouds, from the tables.

@@ -44,7 +44,7 @@ fn recipes(gpu: &Gpu) -> Vec<program::Recipe> {
 fn every_shader_is_valid_whole_and_pruned() {
     let recipes = recipes(&Gpu::open(None).unwrap());
     let labels: std::collections::BTreeSet<_> = recipes.iter().map(|recipe| recipe.program.label).collect();
-    assert_eq!(labels.len(), 13, "{labels:?}");
+    assert_eq!(labels.len(), 14, "{labels:?}");
     for source in recipes.iter().map(program::Recipe::source) {
         let whole =
             naga::front::wgsl::parse_str(&source).unwrap_or_else(|fault| panic!("{}", fault.emit_to_string(&source)));

@@ -112,13 +112,15 @@ impl Scene {
         };
         let clock = if self.has_day_cycle() && self.view() == View::Sky { Layer::Clock.into() } else { Layers::NONE };
         let usual = if self.shows_mosaic() { usual.without(maps::IN_A_MOSAIC) } else { usual };
+        let has_stars = usual.with(self.show).without(self.hide).has(Layer::Stars);
+        let usual = if has_stars { usual.with(Layers::STARRY) } else { usual.without(Layers::STARRY) };
         usual.with(clock).with(self.show).without(self.hide).within(self.possible_layers())
     }
 
     /// The layers that the view and the background allow.
     pub fn possible_layers(&self) -> Layers {
         let has_stars = self.background != Background::Transparent;
-        Layers::of_view(self.view()).without(if has_stars { Layers::NONE } else { Layer::Stars.into() })
+        Layers::of_view(self.view()).without(if has_stars { Layers::NONE } else { Layers::STARRY })
     }
 
     /// Switches one layer on or off.

@@ -27,6 +27,7 @@ mod manual;
 mod maps;
 mod markers;
 mod natural;
+mod night_sky;
 mod numbers;
 mod overlays;
 mod pieces;

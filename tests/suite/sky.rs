@@ -83,7 +83,7 @@ fn the_moon_has_its_size_and_phase_and_reddens_in_the_earths_shadow() {
     };
     for time in ["2024-01-15T12:00Z", "2024-01-18T04:00Z", "2024-01-25T18:00Z"] {
         let (light, lit_area) = moon(time);
-        at_most(0.05, time, [light.colors().filter(|light| light.y > 0.008).count() as f64 / lit_area - 1.0]);
+        at_most(0.05, time, [light.colors().filter(|light| light.y > 3e-4).count() as f64 / lit_area - 1.0]);
     }
     let [full, eclipsed] = ["2024-01-25T18:00Z", "2025-03-14T06:59Z"].map(|time| moon(time).0.mean(|_| true));
     assert!(eclipsed.x > 5.0 * eclipsed.z && eclipsed.y < 0.1 * full.y, "{full} {eclipsed}");

@@ -2,6 +2,7 @@
 
 pub(super) mod bake;
 mod haze;
+mod milky_way;
 mod overlay;
 mod shade;
 mod stars;
@@ -24,6 +25,7 @@ pub(super) fn all(gpu: &Gpu) -> Vec<Box<dyn Pass>> {
         Box::new(haze),
         Box::new(shade),
         Box::new(trace::Trace::default()),
+        Box::new(milky_way::MilkyWay::default()),
         Box::new(stars::Stars),
         Box::new(overlay::Overlay::default()),
     ]

@@ -83,8 +83,9 @@ fn source_from_light(at: Ray, medium: Medium, to_light: vec3f, strengths: vec2f,
 
 fn source_from_lights(at: Ray, medium: Medium, cloud: vec2f, is_under: bool) -> vec3f {
     let sun = eclipse_at(at.up, at.height);
-    // In totality all light is diffuse, which by day is a quarter of it.
-    let strengths = vec2f(sun, mix(4.0 * TOTALITY_LIGHT, 1.0, sun)) * u.adaptation;
+    // In totality all light is diffuse. It comes from beyond the shadow, by level paths that the low air blocks.
+    let from_beyond = TOTALITY_LIGHT * mix(0.3, 14.0, saturate(at.height / 14.0 - 0.3));
+    let strengths = vec2f(sun, mix(from_beyond, 1.0, sun)) * u.adaptation;
     var source = source_from_light(at, medium, u.to_sun, strengths, cloud, is_under);
     if MOONLIT {
         source += source_from_light(at, medium, normalize(u.moonlight), vec2f(length(u.moonlight)), cloud.yy, is_under);
