@@ -250,6 +250,8 @@ impl Uniforms {
     fn with_night(self, Plan { frame, heavens, variant, .. }: &Plan) -> Self {
         let (ephemeris, exposure, linear) = (&frame.ephemeris, heavens.exposure, variant.linear);
         let moon_km = ephemeris.shadow_casters().1;
+        // From the lower air the Moon is up to a degree lower than from the Earth's centre, which tells at moonrise.
+        let to_moon = (moon_km - frame.eye_km() * (1.0 - frame.camera.in_space())).normalize();
         Self {
             moon: Disc::new(frame, heavens, heavens.moon),
             moon_km: world(frame, moon_km).extend(MOON_RADIUS_KM as f32).into(),
@@ -258,7 +260,7 @@ impl Uniforms {
             moon_is_in_front: f32::from(u8::from(heavens.moon_is_in_front)),
             moon_gain: moon_gain(frame, heavens, linear) as f32,
             moon_glow: moon_glow(frame, exposure) as f32,
-            moonlight: world(frame, moon_km.normalize() * moonlight(frame, exposure, linear)).into(),
+            moonlight: world(frame, to_moon * moonlight(frame, exposure, linear)).into(),
             airglow: airglow(frame, exposure, linear).as_vec3().into(),
             lamp_gain: lamp_gain(frame) as f32,
             night_vision: pair(night_vision(frame, exposure)),
