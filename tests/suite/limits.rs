@@ -25,7 +25,7 @@ fn each_limit_is_refused_within_a_second_and_2_gb() {
         ("render --size 32769x100 -o x.png", "32768"),
         ("render --day-map big.png -o x.png", "32768x16384"),
         ("render --day-map /dev/zero -o x.png", "image"),
-        ("render --markers markers -o x.png", "100"),
+        ("render --markers markers -o x.png", "100,000 markers"),
         ("timelapse --from 2024-01-01 --to 2025-01-01 --frames 1000001 -o frames", "1,000,000"),
         ("timelapse --from 1900-01-02 --to 2099-01-01 --step 1s -o frames", "1,000,000"),
         ("render --scene big.toml -o x.png", "1 MB"),
