@@ -10,6 +10,15 @@ fn sky_at(layer: i32, texel: vec2f) -> vec3f {
     return textureSampleLevel(sky_table, table_sampler, uv, 0.0).rgb;
 }
 
+// The sky's brightening round the Sun, as the sea has it from the aerosols that are below the eye.
+fn halo_under_eye(direction: vec3f, rise: f32, cos_sun: f32) -> vec3f {
+    let depth = u.air.mie * (u.air.mie_scale * (1.0 - exp(-u.eye_height / u.air.mie_scale)) / rise);
+    // Light that they scatter again keeps near the Sun too. The rest of the sky is counted already.
+    let phase = max(1.3 * lobe(MIE_LOBES.x, min(dot(direction, u.to_sun), 1.0)) - 0.3, 0.0);
+    let beam = daylight(BEAM_ON_GROUND, cos_sun) * u.light_color * adaptation();
+    return beam * u.air.mie_albedo * depth / (1.0 + 0.5 * depth) * (0.25 * phase);
+}
+
 // What comes along one line of sight, which ends wholly on the ground or wholly in space, and wholly crosses the
 // clouds' shell or passes over it. Alpha is the share of it that clouds leave open.
 fn along_slant(slant: Slant, is_ground: bool, crosses_shell: bool, angle: f32) -> vec4f {
@@ -51,7 +60,9 @@ fn along_slant(slant: Slant, is_ground: bool, crosses_shell: bool, angle: f32) -
             // An overcast is dimmer towards the horizon.
             let even = sky_over(up, cloud.y, sun) * mix(1.0, 0.82 + 0.25 * mirror.y, cloud.y);
             let sky = mix(even, overhead, exp(-square(u.eye_height / 5.0)) * (1.0 - cloud.y));
-            radiance += sky * (ground.water * mirror.x);
+            let mirrored = slant.outward * low.ring.x - u.zenith * low.ring.y;
+            let halo = halo_under_eye(mirrored * leg(mirror.y) + up * mirror.y, mirror.y, cos_sun) * sun * (1.0 - cloud.x);
+            radiance += (sky + halo) * (ground.water * mirror.x);
         }
         light += through * radiance * f32(is_ground);
     }
