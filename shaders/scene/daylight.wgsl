@@ -64,8 +64,10 @@ fn cloud_top(up: vec3f, sun: f32, relief: f32, cover: f32) -> vec3f {
     if !ATMOSPHERE {
         return CLOUD_ALBEDO * lambert(vec3f(sun * relief * max(cos_sun, 0.0)), least);
     }
-    // The air has less to send back where there are gaps. As on the ground, the floor is under the direct light alone.
-    let strength = sun * adaptation() * (1.0 - 0.38 * sqrt(saturate(1.0 - cover)) * u.air.spherical_albedo);
+    // The air above has less to send back where there are gaps, by a share that is fitted to the path tracer.
+    let unreturned = (0.012 + 0.245 * u.air.rayleigh_scale * u.air.rayleigh) * sqrt(saturate(1.0 - cover));
+    let strength = sun * adaptation() * (1.0 - unreturned);
+    // As on the ground, the floor is under the direct light alone.
     let diffuse = 1.2 * strength * daylight(SKY_ON_GROUND, cos_sun);
     let direct = (daylight(LIGHT_ON_CLOUD, cos_sun) * strength - diffuse) * relief;
     return CLOUD_ALBEDO * (lambert(direct, least) + diffuse * u.light_color);

@@ -21,7 +21,7 @@ pub const MIE_SCALE_KM: f64 = 1.5;
 /// The share of the aerosols' extinction that is scattering, as over inhabited land.
 pub const MIE_ALBEDO: f64 = 0.9;
 /// Absorption at sea level by water vapour, pairs of oxygen molecules and nitrogen dioxide. They thin as aerosols do.
-pub const VAPOUR: DVec3 = dvec3(5.3e-3, 3.3e-3, 2.7e-3);
+pub const VAPOUR: DVec3 = dvec3(3.7e-3, 3.5e-3, 3.5e-3);
 /// Absorption by ozone at its peak, for a column of 0.3 atm-cm.
 pub const OZONE: DVec3 = dvec3(2.2e-3, 1.75e-3, 0.1e-3);
 /// Height of the ozone's peak.

@@ -46,7 +46,9 @@ fn between(a: Surroundings, b: Surroundings, share: f32) -> Surroundings {
 fn streams(height: f32, around: Surroundings, is_under: bool, slant: f32) -> mat2x3f {
     // The air sends a share of the ground's light back, and the share of it that is below the point does so first.
     let returned = slant * u.air.spherical_albedo / (1.0 + (slant - 1.0) * u.air.spherical_albedo);
-    let above = exp(-height / u.air.rayleigh_scale);
+    let molecules = u.air.rayleigh * u.air.rayleigh_scale;
+    let aerosols = 0.29 * u.air.mie * u.air.mie_scale;
+    let above = mix(vec3f(exp(-height / u.air.rayleigh_scale)), vec3f(exp(-height / u.air.mie_scale)), aerosols / (molecules + aerosols));
     let lower = lower_air();
     let absorbed = slant * (1.0 - lower.returned - lower.passed) * (1.0 - exp(-height / u.air.mie_scale));
     let dip = (slant - 1.0) * horizon_cosine(height);
