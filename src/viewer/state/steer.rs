@@ -15,6 +15,8 @@ impl State {
             return;
         };
         let scene = &mut self.scene;
+        let roll = if scene.view() == View::Map { 0.0 } else { scene.roll };
+        let pixels = DVec2::from_angle(roll.to_radians()).rotate(pixels);
         let degrees = (pixels / camera.pixels_per_radian()).map(f64::to_degrees);
         let center = scene.center().unwrap_or_default();
         match camera.lens {
@@ -62,9 +64,17 @@ impl State {
         }
     }
 
+    /// Multiplies the height of the sky view's eye. The first step up from the ground starts at a metre.
+    pub(in crate::viewer) fn climb(&mut self, factor: f64) {
+        const LOWEST_KM: f64 = 0.001;
+        let Ok(Key { range: Some(range), .. }) = Key::named("altitude") else { return };
+        let height = (self.scene.altitude.max(LOWEST_KM) * factor).min(*range.end());
+        self.set_if_it_counts("altitude", if height < LOWEST_KM { 0.0 } else { rounded(height) });
+    }
+
     pub(super) fn reset_camera(&mut self) {
-        let Scene { center, orbit, zoom, shift, heading, fov, .. } = Scene::default();
-        self.scene = Scene { center, orbit, zoom, shift, heading, fov, ..self.scene.clone() };
+        let Scene { center, orbit, zoom, shift, heading, fov, roll, .. } = Scene::default();
+        self.scene = Scene { center, orbit, zoom, shift, heading, fov, roll, ..self.scene.clone() };
     }
 
     /// Sets an option that has an effect in this view. Past its limit the camera just stops.

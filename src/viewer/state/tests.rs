@@ -364,3 +364,18 @@ fn a_film_is_a_day_or_a_year_until_its_ends_are_moved() {
     let hour = frames(state.type_keys("O"));
     assert_eq!((hour.get(0), hour.len()), (Some(instant("2024-03-31T12:00:00Z")), 360));
 }
+
+#[test]
+fn a_drag_allows_for_roll_and_the_eye_climbs_by_ratios() {
+    let (at, by) = (LatLon { lat: 35.0, lon: 10.0 }, dvec2(-12.0, 9.0));
+    let mut state = opened("place = '35,10'; zoom = 4; roll = 70");
+    let before = state.pixel_of(at);
+    state.drag(by);
+    assert!((state.pixel_of(at) - before).distance(by) < 0.25);
+    assert_eq!(state.type_keys("RVV").scene.roll, 0.0);
+    let heights = [1000.0, 2.0, 1e9, 1e-9].map(|factor| {
+        state.climb(factor);
+        state.scene.altitude
+    });
+    assert_eq!(heights, [1.0, 2.0, 100_000.0, 0.0]);
+}

@@ -5,10 +5,11 @@ use crate::viewer::{action::Action, state::State};
 use egui::{Align, Align2, Layout, Rect, RichText, ScrollArea, Ui, vec2};
 
 /// What the pointer does.
-const GESTURES: [(&str, &str); 4] = [
+const GESTURES: [(&str, &str); 5] = [
     ("Drag", "Turn, pan or look around"),
     ("Right drag", "Move the picture"),
     ("Wheel", "Zoom; or pinch"),
+    ("Shift wheel", "Climb, in the sky view"),
     ("Drop", "Open a capture, scene, map or markers"),
 ];
 const COLUMN: f32 = 350.0;

@@ -16,7 +16,7 @@ pub(super) use status::Activity;
 pub(super) use theme::SURFACE;
 
 use super::{framing::Framing, gallery::Gallery, state::State};
-use crate::{export::Figures, media::Image};
+use crate::{export::Figures, media::Image, scene::View};
 use egui::{Align2, Context, CursorIcon, Event, Label, MouseWheelUnit, PointerButton, Rect, RichText, Sense, Ui, Vec2};
 use glam::{DVec2, dvec2};
 
@@ -102,16 +102,21 @@ fn steer(ui: &Ui, state: &mut State, framing: &Framing, free: Rect) {
     let wheeled: f32 = ui.input(|input| input.raw.events.iter().map(magnification).product());
     let factor = wheeled * fingers.map_or(1.0, |fingers| fingers.zoom_delta);
     if let Some(point) = fingers.map(|fingers| fingers.center_pos).or(response.hover_pos()).filter(|_| factor != 1.0) {
+        if state.scene.view() == View::Sky && ui.input(|input| input.modifiers.shift) {
+            // From a metre to orbit is a long way, so each notch goes further than it zooms.
+            return state.climb(f64::from(factor).powi(3));
+        }
         let pane = framing.pinned.filter(|pane| pane.clip.contains(point * scale)).unwrap_or(framing.live);
         state.zoom(factor.into(), Some(exact(point * scale - pane.rect.min)));
     }
 }
 
 /// It acts at once. egui would spread it over later frames, where it could outlast its gesture.
+/// With Shift, some systems turn the wheel sideways.
 fn magnification(event: &Event) -> f32 {
     match event {
-        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => (delta.y / SCROLL_PER_E).exp(),
-        Event::MouseWheel { delta, .. } => NOTCH.powf(delta.y),
+        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => ((delta.x + delta.y) / SCROLL_PER_E).exp(),
+        Event::MouseWheel { delta, .. } => NOTCH.powf(delta.x + delta.y),
         Event::Zoom(factor) => *factor,
         _ => 1.0,
     }
