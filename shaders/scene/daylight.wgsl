@@ -65,7 +65,7 @@ fn cloud_top(up: vec3f, sun: f32, relief: f32, cover: f32) -> vec3f {
         return CLOUD_ALBEDO * lambert(vec3f(sun * relief * max(cos_sun, 0.0)), least);
     }
     // The air above has less to send back where there are gaps, by a share that is fitted to the path tracer.
-    let unreturned = (0.012 + 0.245 * u.air.rayleigh_scale * u.air.rayleigh) * sqrt(saturate(1.0 - cover));
+    let unreturned = (0.01 + 0.22 * u.air.rayleigh_scale * u.air.rayleigh) * sqrt(saturate(1.0 - cover));
     let strength = sun * adaptation() * (1.0 - unreturned);
     // As on the ground, the floor is under the direct light alone.
     let diffuse = 1.2 * strength * daylight(SKY_ON_GROUND, cos_sun);

@@ -50,7 +50,7 @@ fn along_slant(slant: Slant, is_ground: bool, crosses_shell: bool, angle: f32) -
     }
     if GROUND {
         let ground = ground_at(spot_at(up, footprint_at(low, angle)));
-        let cloud = vec2f(cloud_opacity(far_cover, cos_sun), cloud_opacity(far_cover, 0.6));
+        let cloud = vec2f(cloud_opacity(far_cover, cos_sun), cloud_opacity(far_cover, 0.7));
         var radiance = ground_radiance(ground, up, -direction_of(slant), cloud, sun);
         if GLINT & ATMOSPHERE {
             // The table's sky is the sea's only while the eye is low.
@@ -103,7 +103,7 @@ fn cloud_horizon(nadir: vec2f, angle: f32) -> f32 {
 }
 
 // A pixel is parted at the ground's horizon and the clouds', and from afar the air above them is cut into four slices.
-// One that is long on the ground is cut into three strips. The parts are turns of one loop, which other pixels leave
+// One that is long on the ground is cut into four strips. The parts are turns of one loop, which other pixels leave
 // early even in software, where both sides of a branch are run.
 fn shade(pixel: vec2f) -> vec4f {
     let view = view_ray_at(pixel, 1.0);
@@ -115,8 +115,8 @@ fn shade(pixel: vec2f) -> vec4f {
     let top = select(0.5, clamp((u.air.top - view.height) / view.height_per_pixel, edge, 0.5), is_sliver);
     let slices = select(select(1.0, 4.0, is_sliver), 0.0, edge >= 0.5);
     let parts_of_sky = slices + f32(edge > horizon);
-    let is_long = view.cos_view < 0.2 && view.footprint > square(3.0 / RADIUS) * view.cos_view;
-    let strips = select(1.0, 3.0, is_long);
+    let is_long = view.cos_view < 0.25 && view.footprint > square(2.0 / RADIUS) * view.cos_view;
+    let strips = select(1.0, 4.0, is_long);
     let parts = parts_of_sky + strips * f32(view.ground > 0.0);
 
     var light = vec3f(0.0);

@@ -78,7 +78,9 @@ fn source_from_light(at: Ray, medium: Medium, to_light: vec3f, strengths: vec2f,
     var sky = source_from_sky(at, to_light, OVER_BLACK, medium);
     if CLOUDS {
         beam *= 1.0 - cloud.x * select(1.0 - risen(dot(at.up, to_light), at.height - CLOUD_HEIGHT), 1.0, is_under);
-        sky = mix(sky, source_from_sky(at, to_light, OVER_CLOUD, medium) * f32(!is_under), cloud.y);
+        // A little of what the air sends back to the clouds comes down through their gaps.
+        let reached = select(1.0, 0.12 * (1.0 - cloud.y), is_under);
+        sky = mix(sky, source_from_sky(at, to_light, OVER_CLOUD, medium) * reached, cloud.y);
     }
     return beam * strengths.x + sky * strengths.y;
 }
