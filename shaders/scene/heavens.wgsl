@@ -76,7 +76,13 @@ fn moon_disc(view: ViewRay) -> vec4f {
     let earthshine = select(0.008, 0.001, LINEAR) * saturate(dot(normalize(point), normalize(sun.xyz)));
     let light = u.sun_color * vec3f(1.0, 0.97, 0.92) * (dust * sunlight + earthshine) * u.moon_gain;
     let pixel = view.angle / u.moon.sine_radius;
-    return vec4f(albedo * light, 1.0) * inside_edge(radius, pixel) * spread(pixel);
+    var radiance = albedo * light;
+    if LINEAR & (VIEW == SKY) {
+        // One point cannot stand for a disc that is smaller than a pixel, so that has just the light that it sheds.
+        let mean = length(u.moonlight) / square(u.moon.sine_radius);
+        radiance = mix(radiance, u.sun_color * vec3f(1.03, 1.0, 0.95) * mean, saturate(pixel - 1.0) * sign(mean) * (1.0 - u.in_space));
+    }
+    return vec4f(radiance, 1.0) * inside_edge(radius, pixel) * spread(pixel);
 }
 
 // The glow that an eye adds round the Moon in a dark sky.

@@ -8,15 +8,16 @@ use super::{
     tables::{Table, Tables},
     uniforms::Uniforms,
 };
-use crate::scene::Size;
+use crate::scene::{Size, View};
 use wgpu::{AddressMode, BindingResource, BindingType};
 
 /// Group 0 of every pipeline.
 pub(super) struct Bindings {
     gpu: Gpu,
     pub layout: wgpu::BindGroupLayout,
-    /// For the maps and for the tables.
-    samplers: [wgpu::Sampler; 2],
+    /// For the maps, and for them in the sky view. Its ground spans many mip levels, whose edges would show as bands.
+    map_samplers: [wgpu::Sampler; 2],
+    table_sampler: wgpu::Sampler,
     /// One black texel, in place of whatever is not loaded.
     blank: wgpu::TextureView,
     pub maps: Maps,
@@ -61,10 +62,9 @@ impl Bindings {
                 wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE,
                 types,
             ),
-            samplers: [
-                sampler("maps", [AddressMode::Repeat, past_poles], between_levels),
-                sampler("tables", [AddressMode::ClampToEdge; 2], wgpu::MipmapFilterMode::Nearest),
-            ],
+            map_samplers: [between_levels, wgpu::MipmapFilterMode::Linear]
+                .map(|between_levels| sampler("maps", [AddressMode::Repeat, past_poles], between_levels)),
+            table_sampler: sampler("tables", [AddressMode::ClampToEdge; 2], wgpu::MipmapFilterMode::Nearest),
             blank: blank.create_view(&Default::default()),
             maps: Maps::default(),
             pieces: Atlases::new(gpu),
@@ -73,10 +73,11 @@ impl Bindings {
     }
 
     /// The group for a buffer that holds several [`Uniforms`], one of which a dynamic offset picks.
-    pub fn group(&self, buffer: &wgpu::Buffer) -> wgpu::BindGroup {
+    pub fn group(&self, buffer: &wgpu::Buffer, view: View) -> wgpu::BindGroup {
         let size = wgpu::BufferSize::new(size_of::<Uniforms>() as u64);
         let uniforms = BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
-        let samplers = self.samplers.iter().map(BindingResource::Sampler);
+        let samplers =
+            [&self.map_samplers[usize::from(view == View::Sky)], &self.table_sampler].map(BindingResource::Sampler);
         let views = self.tables.views.iter().map(Option::as_ref).chain(self.maps.views()).chain(self.pieces.views());
         let textures = views.map(|view| BindingResource::TextureView(view.unwrap_or(&self.blank)));
         let resources = [uniforms].into_iter().chain(samplers).chain(textures);

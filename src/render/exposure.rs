@@ -132,7 +132,8 @@ pub(super) fn moon_share(frame: &Frame) -> f64 {
 pub(super) fn moonlight(frame: &Frame, exposure: Exposure, linear: bool) -> f64 {
     let share = moon_share(frame);
     let adapted = FULL_MOON * share * exposure.adaptation();
-    let shown = SHOWN_FULL_MOON * share.sqrt() * (1.0 - frame.scene.ambient());
+    // Less the glimmer of an eclipsed Moon, by which no eye sees the ground.
+    let shown = SHOWN_FULL_MOON * (share - 2e-4).max(0.0).sqrt() * (1.0 - frame.scene.ambient());
     if linear { adapted } else { adapted.lerp(shown, frame.camera.in_space()) }
 }
 

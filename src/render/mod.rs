@@ -214,7 +214,7 @@ impl Renderer {
             satellites: &self.satellites,
         };
 
-        let mut recorder = Recorder::new(&self.gpu, encoder, &self.pipelines, &self.bindings);
+        let mut recorder = Recorder::new(&self.gpu, encoder, &self.pipelines, &self.bindings, frame.scene.view());
         self.stopwatch.mark(recorder.encoder, "start");
         for pass in self.passes.iter_mut().filter(|pass| !pass.recipes(&plan).is_empty()) {
             pass.record(&mut recorder, &plan, &shot);

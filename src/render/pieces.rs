@@ -13,7 +13,6 @@ use crate::{
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, dvec2};
 use std::f32::consts::TAU;
-use wgpu::util::DeviceExt;
 
 /// As in `shaders/scene/maps.wgsl`, which describes the fields of these two.
 const MOST_PIECES: usize = 6;
@@ -128,9 +127,5 @@ impl Atlases {
 }
 
 fn buffer(gpu: &Gpu, tables: [Table; Atlases::TEXTURES]) -> wgpu::Buffer {
-    gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-        label: Some("pieces"),
-        contents: bytemuck::cast_slice(&tables),
-        usage: wgpu::BufferUsages::UNIFORM,
-    })
+    gpu.buffer_of("pieces", bytemuck::cast_slice(&tables), wgpu::BufferUsages::UNIFORM)
 }

@@ -6,6 +6,7 @@ use super::{
     program::{self, Linked, Pipeline, Recipe, WORKGROUP},
     uniforms::Uniforms,
 };
+use crate::scene::View;
 use wgpu::{BindingResource, BufferUsages};
 
 /// How many versions of the uniforms share a buffer. A usual frame needs no more.
@@ -32,6 +33,7 @@ pub(super) struct Recorder<'a> {
     pub encoder: &'a mut wgpu::CommandEncoder,
     pub pipelines: &'a Pipelines,
     bindings: &'a Bindings,
+    view: View,
     /// Each frame has a buffer of its own, so any number can be recorded before one is submitted.
     buffer: Option<(wgpu::Buffer, wgpu::BindGroup)>,
     slots_used: u32,
@@ -51,8 +53,9 @@ impl<'a> Recorder<'a> {
         encoder: &'a mut wgpu::CommandEncoder,
         pipelines: &'a Pipelines,
         bindings: &'a Bindings,
+        view: View,
     ) -> Self {
-        Self { gpu, encoder, pipelines, bindings, buffer: None, slots_used: 0 }
+        Self { gpu, encoder, pipelines, bindings, view, buffer: None, slots_used: 0 }
     }
 
     /// Gives a recipe its uniforms and its own resources, unless there is no pipeline for it yet.
@@ -66,7 +69,7 @@ impl<'a> Recorder<'a> {
         let (buffer, shared) = self.buffer.get_or_insert_with(|| {
             let buffer =
                 self.gpu.buffer("uniforms", (SLOTS * stride).into(), BufferUsages::UNIFORM | BufferUsages::COPY_DST);
-            let group = self.bindings.group(&buffer);
+            let group = self.bindings.group(&buffer, self.view);
             (buffer, group)
         });
         self.gpu.queue.write_buffer(buffer, (slot * stride).into(), bytemuck::bytes_of(uniforms));

@@ -35,7 +35,7 @@ macro_rules! shared {
 /// The white balance of the view from space. It makes white cloud neutral through the ozone and the blue haze, which
 /// is how pictures of the Earth are balanced. From the ground, the eye takes the Sun itself for white, and linear
 /// light has its true colour.
-const DAYLIGHT_FILM: DVec3 = DVec3::new(0.91, 1.0, 0.93);
+const DAYLIGHT_FILM: DVec3 = DVec3::new(0.913, 1.0, 0.95);
 
 type Matrix = [[f32; 4]; 3];
 

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Error,
-    scene::{Key, Scene},
+    scene::{Key, Keyframes, Scene},
     world::Series,
 };
 use std::{
@@ -79,7 +79,7 @@ impl Errands {
                 }
                 (Errand::Save(scene), _) => host::save_scene(&scene, &self.options, self.notices.clone()),
                 (Errand::Choose(key), _) => host::choose(key, &self.options, self.notices.clone()),
-                (Errand::Record(scene, times, reel), _) => self.record(scene, times, reel),
+                (Errand::Record(keyframes, times, reel), _) => self.record(keyframes, times, reel),
                 (Errand::StopRecording, _) => self.stop_recording.store(true, Relaxed),
                 (Errand::Copy, Some(input)) => {
                     host::copy(input, host::share(&state.scene));
@@ -95,12 +95,12 @@ impl Errands {
         }
     }
 
-    fn record(&mut self, scene: Scene, times: Series, reel: Reel) {
+    fn record(&mut self, keyframes: Keyframes, times: Series, reel: Reel) {
         self.stop_recording = Arc::default();
         let (options, notices, stop) = (self.options.clone(), self.notices.clone(), self.stop_recording.clone());
         let unsaved = Unsaved::new();
         host::spawn(async move || {
-            let recorded = host::record(&scene, times, reel, &options, |share| {
+            let recorded = host::record(&keyframes, times, reel, &options, |share| {
                 notices.send(Notice::Recording(Some(share)));
                 if stop.load(Relaxed) { Err(Error::System(String::new())) } else { Ok(()) }
             });

@@ -152,8 +152,9 @@ fn an_adapter_that_runs_out_of_memory_says_so_and_the_old_file_stays() {
     folder.ok("render --view map --look lambert --size 10800x5400 -o big.jpg");
     folder.write("old.png", "old");
     // Somewhere on the way up there is room to read the map, but none for its texture.
-    let is_told = (500..4000).step_by(100).any(|megabytes| {
-        let render = "daylit render --adapter llvmpipe --look lambert --zoom 9 --day-map big.jpg -o old.png";
+    let is_told = (500..6000).step_by(50).any(|megabytes| {
+        let render =
+            "daylit render --adapter llvmpipe --look lambert --view map --size 10800x5400 --day-map big.jpg -o old.png";
         let output = folder.shell(&format!("ulimit -c 0 -v {megabytes}000; exec {render}")).output().unwrap();
         assert_eq!(std::fs::read(folder.path("old.png")).unwrap(), b"old");
         output.status.code() == Some(2) && output.stderr.starts_with(b"error: the adapter is out of memory")

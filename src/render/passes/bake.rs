@@ -11,6 +11,7 @@ use crate::{
         uniforms::{Air, Uniforms},
         variant::Variant,
     },
+    scene::View,
 };
 use bytemuck::Zeroable;
 use wgpu::TextureUsages;
@@ -63,7 +64,7 @@ pub(in crate::render) fn tables(gpu: &Gpu, haze: f64, format: wgpu::TextureForma
                 let uniforms =
                     Uniforms { air: Air::of_earth(haze), sample, first_pixel: [0.0, row as f32], ..Uniforms::zeroed() };
                 let mut encoder = gpu.encoder(program.label);
-                let mut recorder = Recorder::new(gpu, &mut encoder, &pipelines, &bindings);
+                let mut recorder = Recorder::new(gpu, &mut encoder, &pipelines, &bindings, View::Globe);
                 if let Some(bound) = recorder.bind(&recipe, &uniforms, vec![wgpu::BindingResource::TextureView(&view)])
                 {
                     recorder.dispatch(&bound, [width, rows.min(height - row)]);

@@ -91,7 +91,7 @@ impl State {
         self.change_range(|old| (if old.start < end { old.start } else { end - (old.end - old.start) })..end);
     }
 
-    fn change_range(&mut self, change: impl FnOnce(&Range<DateTime<Utc>>) -> Range<DateTime<Utc>>) {
+    pub(super) fn change_range(&mut self, change: impl FnOnce(&Range<DateTime<Utc>>) -> Range<DateTime<Utc>>) {
         if self.film.is_none() {
             self.choose_film(Scope::Day);
         }
@@ -102,13 +102,13 @@ impl State {
     }
 
     pub(in crate::viewer) fn record(&mut self) {
-        let Some(film) = &self.film else { return };
-        match film.times(self.zone) {
-            Ok(times) => {
-                self.errands.push(Errand::Record(self.scene.starting_at(film.range.start), times, film.reel));
+        match (self.course(), &self.film) {
+            (Ok(Some((keyframes, times))), Some(film)) => {
+                self.errands.push(Errand::Record(keyframes, times, film.reel));
                 self.recording = Some(0.0);
             }
-            Err(error) => self.warn(error),
+            (Err(error), _) => self.warn(error),
+            _ => {}
         }
     }
 }

@@ -27,6 +27,7 @@ impl History {
 impl State {
     /// A key, a button or a finger has gone down, so what has changed until now is a step of its own.
     pub(in crate::viewer) fn begin_gesture(&mut self) {
+        self.preview = None;
         if self.has_changed() {
             let history = &mut self.history;
             let before = std::mem::replace(&mut history.settled, self.scene.clone());

@@ -5,6 +5,7 @@ mod edit;
 mod files;
 mod film;
 mod history;
+mod keyframes;
 mod pin;
 mod playback;
 mod steer;
@@ -18,7 +19,7 @@ pub(super) use pin::{Layout, Pin, Shot, Still};
 use super::action::Action;
 use crate::{
     Result,
-    scene::{Key, Scene, Size},
+    scene::{Key, Keyframes, Scene, Size},
     world::{Place, Series, Zone},
 };
 use chrono::{DateTime, TimeDelta, Utc};
@@ -32,7 +33,7 @@ pub(super) enum Errand {
     Choose(Option<&'static Key>),
     Copy,
     Paste,
-    Record(Scene, Series, Reel),
+    Record(Keyframes, Series, Reel),
     StopRecording,
 }
 
@@ -67,6 +68,9 @@ pub(super) struct State {
     /// Whether the folder may have changed since the strip listed it.
     pub(super) strip_is_stale: bool,
     pub(super) film: Option<Film>,
+    /// In the order that they were chosen.
+    pub(super) keyframes: Vec<keyframes::Keyframe>,
+    preview: Option<keyframes::Preview>,
     /// How far a film has got, from 0 to 1.
     pub(super) recording: Option<f64>,
     /// Whether files are being held over the window.
@@ -101,6 +105,8 @@ impl State {
             strip: false,
             strip_is_stale: true,
             film: None,
+            keyframes: Vec::new(),
+            preview: None,
             recording: None,
             is_dropping: false,
             shown_size: scene.size,
@@ -127,7 +133,7 @@ impl State {
             Action::Capture => self.errands.push(Errand::Capture(self.scene.clone())),
             Action::Compare => self.compare(),
             Action::Strip => (self.strip, self.strip_is_stale) = (!self.strip, true),
-            Action::Film if self.film.is_some() => self.film = None,
+            Action::Film if self.film.is_some() => (self.film, self.keyframes) = (None, Vec::new()),
             Action::Film => self.choose_film(Scope::Day),
             Action::FilmStart => self.start_film_at(self.time()),
             Action::FilmEnd => self.end_film_at(self.time()),

@@ -1,6 +1,6 @@
 //! How the scene's time moves, and how it reads.
 
-use super::State;
+use super::{FPS, State};
 use crate::{scene::Key, world::YEARS};
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use std::time::Duration;
@@ -58,6 +58,7 @@ impl State {
                 None => {}
             }
         }
+        self.advance_preview();
         self.toasts.retain(|toast| toast.until > now);
     }
 
@@ -129,7 +130,8 @@ impl State {
         let ahead_ms = if self.speed() > 0.0 { unit_ms - past_ms } else { past_ms + 1 };
         let clock = Duration::try_from_secs_f64(ahead_ms as f64 / 1000.0 / self.speed().abs()).ok();
         let moments = self.toasts.iter().map(|toast| toast.until).chain(self.scrub.iter().map(|scrub| scrub.from));
-        moments.filter_map(|moment| (moment - self.now).to_std().ok()).chain(clock).min()
+        let frame = self.preview.as_ref().map(|_| Duration::from_secs_f64(1.0 / FPS));
+        moments.filter_map(|moment| (moment - self.now).to_std().ok()).chain(clock).chain(frame).min()
     }
 
     /// The local date, time and zone.

@@ -379,3 +379,32 @@ fn a_drag_allows_for_roll_and_the_eye_climbs_by_ratios() {
     });
     assert_eq!(heights, [1.0, 2.0, 100_000.0, 0.0]);
 }
+
+#[test]
+fn captures_become_keyframes_that_are_previewed_and_recorded() {
+    let folder = tempfile::tempdir().unwrap();
+    let [near, far, map] =
+        [("12:00", "zoom = 9"), ("13:00", "zoom = 1"), ("14:00", "view = 'map'")].map(|(time, keys)| {
+            let path = folder.path().join(time[..2].to_owned() + ".toml");
+            std::fs::write(&path, format!("time = '2024-06-21T{time}Z'\nsize = '{}x50'\n{keys}", &time[..2])).unwrap();
+            path
+        });
+    let mut state = opened("");
+    [&near, &map].into_iter().for_each(|path| state.toggle_keyframe(path));
+    assert!(state.toasts[0].text.contains("view"), "{}", state.toasts[0].text);
+    [&map, &far].into_iter().for_each(|path| state.toggle_keyframe(path));
+
+    // An hour is 360 frames and 12 s, and zoom blends by ratios.
+    state.start_preview();
+    assert_eq!((state.scene.zoom, state.playing), (9.0, false));
+    state.wait(6000);
+    assert_eq!((state.scene.zoom, state.time()), (3.0, instant("2024-06-21T12:30:00Z")));
+    state.begin_gesture();
+    state.wait(1000);
+    assert_eq!((state.scene.zoom, state.changes_in()), (3.0, None));
+
+    state.record();
+    let Some(Errand::Record(keyframes, times, _)) = state.errands.pop() else { panic!("no film") };
+    assert_eq!((keyframes.at(1.0).unwrap().zoom, keyframes.first().size, times.len()), (1.0, state.scene.size, 360));
+    assert!(state.type_keys("F").keyframes.is_empty());
+}

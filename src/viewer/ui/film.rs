@@ -1,7 +1,7 @@
 //! The bar that chooses a range of time and records it.
 
 use super::{
-    controls,
+    controls, strip,
     theme::{self, BRIGHT, SUN, SURFACE},
     timeline::{Shading, labelled},
 };
@@ -48,6 +48,9 @@ impl FilmBar {
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| recorder(ui, state, &film));
                 });
             });
+            if !state.keyframes.is_empty() {
+                ui.horizontal_wrapped(|ui| keyframes(ui, state));
+            }
         });
     }
 
@@ -143,6 +146,17 @@ fn fields(ui: &mut Ui, state: &mut State, film: &Film) -> Result<()> {
         film.step = Some(text.trim()).filter(|text| !text.is_empty()).map(str::parse).transpose()?;
     }
     Ok(())
+}
+
+fn keyframes(ui: &mut Ui, state: &mut State) {
+    if ui.button("Preview").clicked() {
+        state.start_preview();
+    }
+    if ui.button("Clear").clicked() {
+        state.keyframes.clear();
+    }
+    let names: Vec<_> = state.keyframes.iter().map(|keyframe| strip::short_name(&keyframe.path)).collect();
+    ui.label(theme::dim(format!("Keyframes: {}", names.join(", "))));
 }
 
 /// Laid out from the right.

@@ -7,7 +7,7 @@ use crate::viewer::{
     state::{State, Still},
 };
 use egui::{
-    Align2, Color32, CursorIcon, FontId, Frame, Image, Margin, Panel, Pos2, Rect, ScrollArea, Sense, Stroke,
+    Align2, Color32, CursorIcon, FontId, Frame, Image, Margin, Panel, Pos2, Rect, ScrollArea, Sense, Shape, Stroke,
     StrokeKind, Ui, Vec2, pos2, vec2,
 };
 use std::path::Path;
@@ -100,10 +100,31 @@ fn thumbnail(ui: &Ui, state: &mut State, response: egui::Response, Card { shot, 
         "Pin, to compare"
     });
     let response = response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(format!("{name}\n{}", shot.size));
+    if !host::IS_PAGE && shot.scene.is_some() {
+        keyframe_button(ui, state, &response, &shot.path);
+    }
     if pin.clicked() || response.secondary_clicked() {
         state.toggle_pin(shot);
     } else if response.clicked() {
         state.open_shot(shot);
+    }
+}
+
+/// A diamond in the thumbnail's corner, or the keyframe's number.
+fn keyframe_button(ui: &Ui, state: &mut State, thumbnail: &egui::Response, path: &Path) {
+    let corner = Rect::from_min_size(thumbnail.rect.min, Vec2::splat(28.0));
+    let button = ui.interact(corner, thumbnail.id.with("keyframe"), Sense::CLICK);
+    let (painter, middle, index) = (ui.painter(), corner.center(), state.keyframe_index(path));
+    painter.circle_filled(middle, 10.0, if index.is_some() { SUN } else { SURFACE });
+    if let Some(index) = index {
+        painter.text(middle, Align2::CENTER_CENTER, index + 1, FontId::proportional(12.5), SURFACE);
+    } else {
+        let diamond = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| middle + 5.5 * way);
+        painter.add(Shape::convex_polygon(diamond.into(), if button.hovered() { SUN } else { DIM }, Stroke::NONE));
+    }
+    let hint = if index.is_some() { "Take out of the film" } else { "Make it a keyframe of a film" };
+    if button.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(hint).clicked() {
+        state.toggle_keyframe(path);
     }
 }
 

@@ -23,7 +23,7 @@ impl Panel {
         let mut panel = Self { context: Interface::context(), interface: interface(), state, texts: Vec::new() };
         panel.state.panel = true;
         panel.send([]);
-        for folded in ["CAMERA", "SUN", "DAY CYCLE", "MAPS", "DRAWING"] {
+        for folded in ["CAMERA", "SUN", "DAY CYCLE", "MAPS", "SATELLITES", "DRAWING"] {
             panel.click(panel.find(folded));
         }
         assert_eq!(panel.state.scene, scene, "showing a control changes nothing");

@@ -62,7 +62,7 @@ fn nearness(frame: &Frame) -> f64 {
 /// The ground's albedo in each pixel of a map.
 fn albedos(studio: &mut Studio, keys: &str) -> Vec<DVec3> {
     /// The white balance that views from space have.
-    const BALANCE: DVec3 = DVec3::new(0.981, 0.98, 0.921);
+    const BALANCE: DVec3 = DVec3::new(0.995, 0.98, 0.893);
     let map = "projection = 'equirectangular'; center = '0,0'; ambient = 1";
     let frame = frame(&format!("{keys}; {map}; hide = 'atmosphere,clouds,lights,relief,glint,eclipse,moon'"));
     light(studio, &frame).iter().map(|light| *light / (BALANCE * nearness(&frame))).collect()

@@ -7,8 +7,8 @@ use crate::{
         timelapse::{Destination, Existing, Timelapse},
         video::VideoFormat,
     },
-    media::{Disk, StillFormat},
-    scene::{Ease, Frame, Framer, Keyframes, Scene},
+    media::StillFormat,
+    scene::{Frame, Framer, Keyframes, Scene},
     viewer::{
         Options,
         gallery::{Entry, next_name},
@@ -55,19 +55,19 @@ pub(in crate::viewer) async fn capture(
 
 /// `progress` is told the share that is done, and can stop the film, which then leaves nothing behind.
 pub(in crate::viewer) fn record(
-    scene: &Scene,
+    keyframes: &Keyframes,
     times: Series,
     reel: Reel,
     options: &Options,
     mut progress: impl FnMut(f64) -> Result<()> + Send,
 ) -> Result<PathBuf> {
+    let scene = keyframes.first();
     let mut draw = |path: &Path| {
         let destination = match VideoFormat::by_extension(path) {
             Some(format) => Destination::Video(path, format, FPS),
             None => Destination::Folder(path, StillFormat::Png, Existing::Refuse),
         };
-        let start = times.get(0).unwrap_or_default();
-        let keyframes = Keyframes::new(std::slice::from_ref(scene), start..start, Ease::Linear, &Disk)?;
+        let keyframes = keyframes.clone();
         let job = Timelapse { keyframes, framer: Framer::default(), times, only: None, has_metadata: options.metadata };
         let mut done = 0;
         job.plan(destination, &[])?.draw(options.adapter.as_deref(), drop, || {

@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     export::capture_png,
     media::{Memory, Source},
-    scene::{Frame, Key, Scene},
+    scene::{Frame, Key, Keyframes, Scene},
     viewer::{
         Options,
         errands::Notice,
@@ -85,7 +85,7 @@ pub(in crate::viewer) async fn capture(
 }
 
 pub(in crate::viewer) fn record(
-    _: &Scene,
+    _: &Keyframes,
     _: Series,
     _: Reel,
     _: &Options,
