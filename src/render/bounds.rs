@@ -89,7 +89,7 @@ pub(super) fn first_row_of_ground(frame: &Frame) -> u32 {
         let up = (camera.origin.y - f64::from(*row) - 0.5) / camera.scale.y;
         match camera.lens {
             Lens::Sky(Projection::Perspective) => {
-                let side = camera.origin.x / camera.scale.x;
+                let side = camera.origin.x.max(f64::from(size.width) - camera.origin.x) / camera.scale.x;
                 let nearest = (nadir.y * (1.0 + up * up) / (nadir.x + nadir.z * up)).clamp(-side, side);
                 [-side, nearest, side].iter().any(|&across| dvec3(1.0, across, up).angle_between(nadir) < reach)
             }

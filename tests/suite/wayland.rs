@@ -14,6 +14,10 @@ use crate::support::Folder;
 use crate::sway::{LEFT, Sway};
 
 const NOON: &str = "2024-06-21T12:00:00Z";
+const WINDOW: [u32; 2] = [800, 600];
+const MONITOR: [u32; 2] = [1200, 900];
+/// The height of a row of the status line, in points.
+const STATUS: u32 = 34;
 
 struct Viewer {
     program: Running,
@@ -50,11 +54,17 @@ impl Viewer {
         (self.folder.image(&name), Scene::from_toml(&text.unwrap()).unwrap())
     }
 
-    /// Waits until the middle of the monitor shows the image, but for its lower half, where the status line is.
+    fn render(&self, time: &str, [width, height]: [u32; 2]) -> Image {
+        self.folder.render(&format!("--time {time} --look lambert --size {width}x{height}"))
+    }
+
+    /// Waits until a window in the middle of the monitor shows the picture above a status line of this height. Its
+    /// lower half is left out, where messages go.
     #[track_caller]
-    fn wait_to_show(&self, image: &Image) {
+    fn wait_to_show(&self, time: &str, [width, height]: [u32; 2], status: u32) {
+        let image = self.render(time, [width, height - status]);
         let is_shown = |screen: Image| {
-            let (left, top) = ((screen.width - image.width) as usize / 2, (screen.height - image.height) as usize / 2);
+            let (left, top) = ((screen.width - width) as usize / 2, (screen.height - height) as usize / 2);
             let rows = screen.data.chunks(screen.stride()).skip(top).take(image.height as usize / 2);
             rows.zip(image.data.chunks(image.stride())).all(|(row, own)| row[left * 3..].starts_with(own))
         };
@@ -65,8 +75,7 @@ impl Viewer {
 #[test]
 fn the_viewer_opens_scrubs_captures_and_fills_the_screen() {
     let mut viewer = Viewer::open("1");
-    let render = |time: &str, size: &str| viewer.folder.render(&format!("--time {time} --look lambert --size {size}"));
-    viewer.wait_to_show(&render(NOON, "800x600"));
+    viewer.wait_to_show(NOON, WINDOW, STATUS);
 
     viewer.sway.press("-k Right");
     viewer.wait_for_window("21 Jun 2024 12:10:00");
@@ -76,15 +85,14 @@ fn the_viewer_opens_scrubs_captures_and_fills_the_screen() {
     let (capture, scene) = viewer.capture();
     assert!(is_scrubbed(&scene), "a held key goes on: {}", scene.time);
     let time = scene.time.to_string();
-    assert!(capture == render(&time, "800x600"));
-    viewer.wait_to_show(&capture);
+    assert!(capture == viewer.render(&time, WINDOW));
+    viewer.wait_to_show(&time, WINDOW, STATUS);
 
     viewer.sway.press("-k F11");
-    let full = render(&time, "1200x900");
-    viewer.wait_to_show(&full);
-    assert!(viewer.capture().0 == full);
+    viewer.wait_to_show(&time, MONITOR, STATUS);
+    assert!(viewer.capture().0 == viewer.render(&time, MONITOR));
     viewer.sway.press("-k Escape");
-    viewer.wait_to_show(&capture);
+    viewer.wait_to_show(&time, WINDOW, STATUS);
 
     viewer.sway.press("q");
     let status = wait_for("the viewer to quit", || viewer.program.0.try_wait().unwrap());
@@ -96,6 +104,7 @@ fn the_viewer_opens_scrubs_captures_and_fills_the_screen() {
 #[test]
 fn the_size_is_in_pixels_on_a_scaled_monitor() {
     let viewer = Viewer::open("2");
-    viewer.wait_to_show(&viewer.folder.render(&format!("--time {NOON} --look lambert --size 800x600")));
+    // The window is 400 points wide, so its status line has two rows.
+    viewer.wait_to_show(NOON, WINDOW, 4 * STATUS);
     assert_eq!(viewer.capture().1.size, Size { width: 800, height: 600 });
 }
