@@ -35,8 +35,8 @@ pub(super) struct Session {
     stage: Option<Stage>,
     opening: Option<Task<Result<Stage>>>,
     window: Arc<Window>,
-    /// The pixels that a window opened with, until it is resized, if it had no monitor yet. On Wayland it learns its
-    /// scale only once it is shown, and would then grow by as much.
+    /// The pixels that a window opened with, if it had no monitor yet, until it is resized on one. On Wayland it learns
+    /// its scale only once it is shown, and would then grow by as much.
     unscaled_size: Option<PhysicalSize<u32>>,
     errands: Errands,
     options: Options,
@@ -100,8 +100,8 @@ impl Session {
             WindowEvent::Focused(false) => self.state.stop_scrubbing(None),
             WindowEvent::Focused(true) => self.state.strip_is_stale = true,
             WindowEvent::Occluded(false) => self.window.request_redraw(),
-            WindowEvent::Resized(size) => {
-                self.unscaled_size.take_if(|unscaled| unscaled != size);
+            WindowEvent::Resized(_) => {
+                self.unscaled_size.take_if(|_| self.window.current_monitor().is_some());
                 self.state.full_screen = self.window.fullscreen().is_some();
             }
             WindowEvent::ScaleFactorChanged { inner_size_writer, .. } => {

@@ -45,13 +45,14 @@ impl SkyLight {
         let place = LatLon::from_unit(observer.local_from_earth.row(2));
         let sky = Sky::new(haze, albedo(place, ephemeris.time), horizon.height_km);
         let nearness = AU_KM * AU_KM / ephemeris.sun_km.length_squared();
-        let mut glow = sky.lit_from(model.seen_by(ephemeris, observer).elevation()) * nearness as f32;
+        let sun_elevation = model.seen_by(ephemeris, observer).elevation();
+        let mut glow = sky.lit_from(sun_elevation) * nearness as f32;
         let mut moon_lux = 0.0;
         if model == SunModel::Precise {
             let occultation = observer.occultation(ephemeris);
             if occultation.obscuration() > 0.0 {
                 let left = occultation.light_left() as f32;
-                glow = glow * left + glow.times(sky.totality()) * (1.0 - left);
+                glow = glow * left + sky.totality(sun_elevation) * (nearness as f32 * (1.0 - left));
             }
             let elevation = observer.sees(ephemeris.moon_km).elevation();
             let moonlight = ephemeris.moonlight();

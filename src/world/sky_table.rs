@@ -106,25 +106,30 @@ impl Sky {
 
     /// What a light at a true elevation in degrees adds.
     pub fn lit_from(&self, elevation: f64) -> Glow {
+        self.lit_through(elevation, None)
+    }
+
+    /// What is left of that in the middle of the Moon's shadow.
+    pub fn totality(&self, elevation: f64) -> Glow {
+        self.lit_through(elevation, Some(self.table.elevations.len() + 1))
+    }
+
+    fn lit_through(&self, elevation: f64, filter: Option<usize>) -> Glow {
         let elevations = &self.table.elevations;
         if elevation as f32 <= elevations[0] {
             return Glow::default();
         }
-        let glow = self.blend(&between(elevations, elevation as f32));
+        let glow = self.blend(&between(elevations, elevation as f32), filter);
         Glow { dome: glow.dome * self.thinning, ..glow }
     }
 
     /// The airglow and the stars.
     pub fn night(&self) -> Glow {
-        self.blend(&[(self.table.elevations.len(), 1.0)])
+        self.blend(&[(self.table.elevations.len(), 1.0)], None)
     }
 
-    /// The share of the day's that is left in the middle of the Moon's shadow.
-    pub fn totality(&self) -> Glow {
-        self.blend(&[(self.table.elevations.len() + 1, 1.0)])
-    }
-
-    fn blend(&self, rows: &[(usize, f32)]) -> Glow {
+    /// `filter` is a row of shares, by which the others are multiplied. Light is linear in the albedo, and shares are not.
+    fn blend(&self, rows: &[(usize, f32)], filter: Option<usize>) -> Glow {
         let Table { albedos, altitudes, elevations, roots, .. } = self.table;
         let mut sum = Glow::default();
         for (haze, by_haze) in self.haze {
@@ -133,7 +138,9 @@ impl Sky {
                 for (altitude, by_altitude) in self.altitude {
                     let first = ((haze * albedos.len() + albedo) * altitudes.len() + altitude) * (elevations.len() + 2);
                     for &(row, by_row) in rows {
-                        root = root + roots[first + row] * (by_altitude * by_row);
+                        let own = roots[first + row];
+                        root = root
+                            + filter.map_or(own, |filter| own.times(roots[first + filter])) * (by_altitude * by_row);
                     }
                 }
                 sum = sum + (0..SQUARINGS).fold(root, |value, _| value.times(value)) * (by_haze * by_albedo);

@@ -46,7 +46,7 @@ impl Viewer {
 
     /// Captures, and gives the picture and its scene.
     fn capture(&self) -> (Image, Scene) {
-        let shots = || names_in(&self.folder.path("shots")).into_iter().filter(|name| name.ends_with(".png"));
+        let shots = || names_in(&self.folder.path("shots")).into_iter().filter(|name| name.starts_with("daylit_"));
         let count = shots().count();
         self.sway.press("s");
         let name = format!("shots/{}", wait_for("a capture", || shots().nth(count)));

@@ -95,8 +95,10 @@ impl Gpu {
     pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
         self.check()?;
         let waited = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
-        self.check()?;
-        waited.map(drop).map_err(|cause| GpuError::Failed(cause.to_string()).into())
+        if let Err(cause) = waited {
+            self.faults.failure.get_or_init(|| GpuError::Failed(cause.to_string()));
+        }
+        self.check()
     }
 
     /// The format of the air's tables.
