@@ -58,15 +58,18 @@ impl Viewer {
         self.folder.render(&format!("--time {time} --look lambert --size {width}x{height}"))
     }
 
-    /// Waits until a window in the middle of the monitor shows the picture above a status line of this height. Its
+    /// Waits until a window of this size shows the picture above a status line of this height. Its
     /// lower half is left out, where messages go.
     #[track_caller]
     fn wait_to_show(&self, time: &str, [width, height]: [u32; 2], status: u32) {
         let image = self.render(time, [width, height - status]);
+        // From the middle upwards, so that the row which is searched for is not plain black.
+        let rows: Vec<_> = image.data.chunks(image.stride()).take(image.height as usize / 2).rev().collect();
         let is_shown = |screen: Image| {
-            let (left, top) = ((screen.width - width) as usize / 2, (screen.height - height) as usize / 2);
-            let rows = screen.data.chunks(screen.stride()).skip(top).take(image.height as usize / 2);
-            rows.zip(image.data.chunks(image.stride())).all(|(row, own)| row[left * 3..].starts_with(own))
+            memchr::memmem::find(&screen.data, rows[0]).is_some_and(|middle| {
+                let starts = (0..=middle).rev().step_by(screen.stride());
+                starts.zip(&rows).filter(|(start, row)| screen.data[*start..].starts_with(row)).count() == rows.len()
+            })
         };
         wait_for("the picture", || is_shown(self.sway.screenshot(LEFT)).then_some(()));
     }

@@ -65,11 +65,13 @@ struct Placement {
     first_texel: u32,
 }
 
+/// A layout, with what it was made from.
+type LaidOut = ((Scene, Camera), Arc<Annotations>, Arc<Satellites>, Drawing);
+
 #[derive(Default)]
 pub(super) struct Overlay {
     lettering: Lettering,
-    /// The last layout, with what it was made from.
-    last: Option<((Scene, Camera), Arc<Annotations>, Arc<Satellites>, Drawing)>,
+    last: Option<LaidOut>,
 }
 
 impl Pass for Overlay {
