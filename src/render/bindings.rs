@@ -46,7 +46,8 @@ impl Bindings {
                 ..Default::default()
             })
         };
-        let (past_poles, between_levels) = gpu.profile.map_sampling();
+        // At a pole mirroring is the same as clamping, but makes lavapipe filter in floats and not in 8 bits.
+        let round_the_earth = [AddressMode::Repeat, AddressMode::MirrorRepeat];
         let blank = gpu.texture(
             "blank",
             Size { width: 1, height: 1 },
@@ -62,8 +63,8 @@ impl Bindings {
                 wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE,
                 types,
             ),
-            map_samplers: [between_levels, wgpu::MipmapFilterMode::Linear]
-                .map(|between_levels| sampler("maps", [AddressMode::Repeat, past_poles], between_levels)),
+            map_samplers: [gpu.profile.between_levels(), wgpu::MipmapFilterMode::Linear]
+                .map(|between_levels| sampler("maps", round_the_earth, between_levels)),
             table_sampler: sampler("tables", [AddressMode::ClampToEdge; 2], wgpu::MipmapFilterMode::Nearest),
             blank: blank.create_view(&Default::default()),
             maps: Maps::default(),

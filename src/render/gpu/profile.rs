@@ -42,13 +42,11 @@ impl Profile {
         }
     }
 
-    /// What lies past a map's poles, and how its mip levels meet.
-    pub(in crate::render) fn map_sampling(self) -> (wgpu::AddressMode, wgpu::MipmapFilterMode) {
+    /// How a map's mip levels meet. In software, blending two would double the cost of a sample.
+    pub(in crate::render) fn between_levels(self) -> wgpu::MipmapFilterMode {
         match self {
-            // At a pole mirroring is the same as clamping, but makes lavapipe filter in floats and not in 8 bits.
-            // Blending two levels would double the cost of a sample.
-            Self::Software => (wgpu::AddressMode::MirrorRepeat, wgpu::MipmapFilterMode::Nearest),
-            Self::Hardware => (wgpu::AddressMode::ClampToEdge, wgpu::MipmapFilterMode::Linear),
+            Self::Software => wgpu::MipmapFilterMode::Nearest,
+            Self::Hardware => wgpu::MipmapFilterMode::Linear,
         }
     }
 }
