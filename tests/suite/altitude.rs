@@ -75,7 +75,7 @@ fn real_time_is_near_the_path_tracer_at_every_height_by_day_at_sunrise_and_over_
     let overcast = format!("cloud-map = {}; show = 'clouds'", studio.white_map());
     let mut flips = Vec::new();
     // From low down more of the light has been scattered often, so the path tracer needs longer to settle.
-    for (km, paths) in [(2.0, 384), (12.0, 512), (100.0, 128), (420.0_f64, 128)] {
+    for (km, paths) in [(2.0, 384), (12.0, 1024), (100.0, 128), (420.0_f64, 128)] {
         let dip = (6371.0 / (6371.0 + km)).acos().to_degrees();
         // At the equinox the Sun is on the level over 88°W at noon, and a degree higher for each degree east.
         let sunrise = format!("place = '0,{}'; heading = '90,{}'", -87.0 - dip, -dip);
